@@ -1,0 +1,33 @@
+// What differs between compilers and between static and shared builds.
+#ifndef EVENTBUS_DETAIL_COMPILER_H_
+#define EVENTBUS_DETAIL_COMPILER_H_
+
+// EVENTBUS_API marks what libeventbus exports. The build defines EVENTBUS_SHARED for a shared
+// library and its users, and EVENTBUS_BUILDING for the library's own sources.
+#if !defined(EVENTBUS_SHARED)
+#define EVENTBUS_API
+#elif !defined(_WIN32)
+#define EVENTBUS_API __attribute__((visibility("default")))
+#elif defined(EVENTBUS_BUILDING)
+#define EVENTBUS_API __declspec(dllexport)
+#else
+#define EVENTBUS_API __declspec(dllimport)
+#endif
+
+// EVENTBUS_LOCAL keeps a template's constant inside its module. Exported, it would become a
+// process-wide unique symbol, which stops a plugin from ever unloading.
+#if defined(_WIN32)
+#define EVENTBUS_LOCAL
+#else
+#define EVENTBUS_LOCAL __attribute__((visibility("hidden")))
+#endif
+
+#if defined(_MSC_VER) && !defined(__clang__)
+#define EVENTBUS_ALWAYS_INLINE __forceinline
+#define EVENTBUS_NOINLINE __declspec(noinline)
+#else
+#define EVENTBUS_ALWAYS_INLINE inline __attribute__((always_inline))
+#define EVENTBUS_NOINLINE __attribute__((noinline))
+#endif
+
+#endif  // EVENTBUS_DETAIL_COMPILER_H_
