@@ -1,0 +1,25 @@
+# Finds the libraries that the chosen parts need. A parent project's own copies come first.
+
+find_package(Threads REQUIRED)
+
+if(EVENTBUS_BUILD_PLUGIN AND NOT TARGET protobuf::libprotoc)
+  # Only protobuf's own config file knows that newer versions link Abseil, but Debian ships none.
+  find_package(Protobuf CONFIG QUIET)
+  if(NOT Protobuf_FOUND)
+    find_package(Protobuf MODULE)
+  endif()
+  if(NOT TARGET protobuf::libprotoc OR NOT TARGET protobuf::protoc)
+    message(FATAL_ERROR
+      "protoc-gen-eventbus needs protoc and libprotoc (on Debian and Ubuntu: protobuf-compiler, "
+      "libprotobuf-dev and libprotoc-dev). To build the runtime alone, name a plugin in "
+      "EVENTBUS_HOST_PLUGIN or set EVENTBUS_BUILD_PLUGIN=OFF.")
+  endif()
+endif()
+
+if(NOT TARGET absl::base)
+  find_package(absl CONFIG REQUIRED)
+endif()
+
+if(EVENTBUS_BUILD_TESTS AND NOT TARGET GTest::gmock_main)
+  find_package(GTest CONFIG REQUIRED)
+endif()

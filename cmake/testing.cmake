@@ -1,0 +1,52 @@
+# The functions that the folders under tests/ and examples/ declare their tests with.
+
+# Owns the precompiled GoogleTest header that the tests share. It is a program, as they are,
+# because a compiler reuses a header only under the flags that it was compiled with.
+file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/eventbus_test_pch.cc" CONTENT "")
+add_executable(eventbus_test_pch EXCLUDE_FROM_ALL "${PROJECT_BINARY_DIR}/eventbus_test_pch.cc")
+eventbus_set_warnings(eventbus_test_pch)
+target_link_libraries(eventbus_test_pch PRIVATE GTest::gmock_main Threads::Threads)
+target_precompile_headers(eventbus_test_pch PRIVATE <gmock/gmock.h> <gtest/gtest.h>)
+
+# eventbus_add_test(<name> SOURCES <file>... [PROTOS <file>...] [IMPORT_DIRS <folder>...]
+#                   [LIBRARIES <library>...] [LABELS <label>...] [NO_PCH])
+#
+# Adds the GoogleTest program <name>, and one CTest entry that runs all of it in the current source
+# folder. It links GoogleMock's main and eventbus::eventbus, and includes from the repository's
+# root. CI runs the tests labelled `threads` under ThreadSanitizer too. NO_PCH is for a program that
+# has compiler flags of its own, or that cares which header comes first.
+function(eventbus_add_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "NO_PCH" "" "SOURCES;PROTOS;IMPORT_DIRS;LIBRARIES;LABELS")
+  add_executable(${name} ${arg_SOURCES})
+  eventbus_set_warnings(${name})
+  target_include_directories(${name} PRIVATE "${PROJECT_SOURCE_DIR}")
+  target_link_libraries(${name} PRIVATE
+    ${arg_LIBRARIES} $<TARGET_NAME_IF_EXISTS:eventbus> GTest::gmock_main Threads::Threads)
+  if(arg_PROTOS)
+    eventbus_generate(TARGET ${name} PROTOS ${arg_PROTOS} IMPORT_DIRS ${arg_IMPORT_DIRS})
+  endif()
+  if(NOT arg_NO_PCH)
+    target_precompile_headers(${name} REUSE_FROM eventbus_test_pch)
+  endif()
+  add_test(NAME ${name} COMMAND ${name} --gtest_brief=1
+           WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+  set_tests_properties(${name} PROPERTIES LABELS "${arg_LABELS}" TIMEOUT 300)
+endfunction()
+
+# eventbus_add_output_test(<target> EXPECTED <file> [NAME <test>] [ARGS <argument>...])
+#
+# Adds a test, <target>_output unless named, that the program <target> succeeds and prints exactly
+# <file>. With EVENTBUS_UPDATE=1 in the environment, the test rewrites the file instead.
+function(eventbus_add_output_test target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "EXPECTED;NAME" "ARGS")
+  if(NOT arg_NAME)
+    set(arg_NAME ${target}_output)
+  endif()
+  cmake_path(ABSOLUTE_PATH arg_EXPECTED)
+  set(command ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:${target}> ${arg_ARGS})
+  add_test(NAME ${arg_NAME} COMMAND "${CMAKE_COMMAND}"
+    "-DCOMMAND=${command}" "-DEXPECTED=${arg_EXPECTED}"
+    "-DACTUAL=${CMAKE_CURRENT_BINARY_DIR}/${arg_NAME}.txt"
+    -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/compare_output.cmake")
+  set_tests_properties(${arg_NAME} PROPERTIES LABELS examples TIMEOUT 300)
+endfunction()
