@@ -1,0 +1,228 @@
+#include "codegen/emit_header.h"
+
+#include <cmath>
+#include <optional>
+#include <set>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
+#include "absl/strings/substitute.h"
+#include "codegen/cpp_text.h"
+#include "codegen/cpp_types.h"
+#include "codegen/emit_event.h"
+#include "codegen/emit_members.h"
+#include "codegen/identifiers.h"
+#include "codegen/names.h"
+#include "eventbus/version.h"
+
+namespace eventbus::codegen {
+namespace {
+
+class Includes {
+ public:
+  Includes(const Output& output, const Parameters& parameters) : file_(output.file) {
+    if (!parameters.export_include.empty()) others_.insert(parameters.export_include);
+    AddPublicImports(file_);
+    for (const Definitions* definitions : {&output.own, &output.well_known}) {
+      for (const Message* message : definitions->messages) Add(*message);
+    }
+  }
+
+  std::string Emit() const {
+    std::string code = "\n";
+    for (const std::string& name : standard_) absl::StrAppend(&code, "#include <", name, ">\n");
+    code += "\n";
+    for (const std::string& name : others_) absl::StrAppend(&code, "#include \"", name, "\"\n");
+    return code;
+  }
+
+ private:
+  void Add(const File& imported) {
+    if (&imported != &file_ && !imported.well_known) others_.insert(OutputPath(imported, ".h"));
+  }
+
+  void AddPublicImports(const File& file) {
+    for (const File* imported : file.public_imports) {
+      if (imported->messages.empty() && imported->enums.empty()) {
+        AddPublicImports(*imported);
+      } else {
+        Add(*imported);
+      }
+    }
+  }
+
+  void Add(const Message& message) {
+    if (message.external) others_.insert(message.external->cpp_include);
+    if (message.event && message.owns_memory) standard_.insert("utility");
+    for (const Field& field : message.fields) Add(field);
+  }
+
+  void Add(const Field& field) {
+    if (field.message != nullptr) Add(*field.message->file);
+    if (field.enumeration != nullptr) Add(*field.enumeration->file);
+    if (field.is_text() || field.key_type == ValueType::kString) standard_.insert("string");
+    if (field.shape == Shape::kList) standard_.insert("vector");
+    if (field.shape == Shape::kMap) standard_.insert("map");
+    if (field.shape == Shape::kOptional && !field.oneof && !field.boxed) {
+      standard_.insert("optional");
+    }
+    const double* real = std::get_if<double>(&field.default_value);
+    if (real != nullptr && !std::isfinite(*real)) standard_.insert("limits");
+    if (field.boxed) others_.insert("eventbus/box.h");
+    if (field.oneof != nullptr) others_.insert("eventbus/oneof.h");
+    if (field.options.modifiers) others_.insert("eventbus/modifiers.h");
+  }
+
+  const File& file_;
+  std::set<std::string> standard_ = {"cstdint"};
+  std::set<std::string> others_ = {"eventbus/detail/generated.h", "eventbus/event.h"};
+};
+
+// Many headers may define one well-known type.
+std::string Once(const Type& type, const std::string& code) {
+  if (!type.file->well_known) return code;
+  return absl::Substitute("\n#ifndef $0\n#define $0$1#endif\n",
+                          "EVENTBUS_WELL_KNOWN_" + type.cpp_name, code);
+}
+
+// Protobuf's own comments differ between its versions, and are long.
+std::string CommentOn(const Declaration& declaration, const Type& type, absl::string_view indent) {
+  return type.file->well_known ? "" : Comment(declaration.comment, indent);
+}
+
+class TypeEmitter {
+ public:
+  explicit TypeEmitter(const Parameters& parameters) : parameters_(parameters) {}
+
+  std::string Emit(const Definitions& definitions) const {
+    std::string code;
+    for (const Enum* type : definitions.enums) code += Once(*type, EmitEnum(*type));
+    std::string declarations;
+    for (const Message* message : definitions.messages) {
+      if (message->external) {
+        code += EmitExternal(*message);
+        continue;
+      }
+      if (message->event && message->parent) {
+        absl::StrAppend(&declarations, "class ", message->cpp_name, ";\n");
+      }
+      if (message->recursive || (message->parent && !message->event)) {
+        absl::StrAppend(&declarations, "struct ", StructName(*message), ";\n");
+      }
+    }
+    if (!declarations.empty()) absl::StrAppend(&code, "\n", declarations);
+    for (const Cluster* cluster : definitions.clusters) code += EmitCluster(*cluster);
+    return code;
+  }
+
+ private:
+  std::string EmitCluster(const Cluster& cluster) const {
+    std::string code;
+    for (const Message* message : cluster) {
+      if (!message->external) code += Once(*message, EmitStruct(*message));
+    }
+    for (const Message* message : cluster) {
+      if (message->event) code += EmitEvent(*message, parameters_);
+    }
+    return code;
+  }
+
+  std::string DeclareTable(const Type& type, absl::string_view table_type) const {
+    if (type.file->well_known) return "";
+    return absl::Substitute("extern $0const ::eventbus::$1 $2;\n", parameters_.ExportPrefix(),
+                            table_type, TableName(type));
+  }
+
+  std::string EmitEnum(const Enum& type) const {
+    std::string values;
+    for (const Enumerator& value : type.values) {
+      absl::StrAppend(&values, CommentOn(value, type, "  "));
+      for (const std::string& name : {value.cpp_name, value.alias}) {
+        if (!name.empty()) absl::SubstituteAndAppend(&values, "  $0 = $1,\n", name, value.number);
+      }
+    }
+    return absl::Substitute("\n$0enum class $1 : std::int32_t {\n$2};\n$3",
+                            CommentOn(type, type, ""), type.cpp_name, values,
+                            DeclareTable(type, "EnumType"));
+  }
+
+  std::string EmitExternal(const Message& message) const {
+    const std::string type =
+        absl::StrCat("::", absl::StripPrefix(message.external->cpp_type, "::"));
+    const bool has_the_name = type == QualifiedName(message);
+    return absl::StrCat(
+        "\n", Comment(message.comment),
+        has_the_name ? "" : absl::Substitute("using $0 = $1;\n", message.cpp_name, type),
+        DeclareTable(message, "MessageType"));
+  }
+
+  // An event's class, not its Fields, has the comments, aliases and accessors.
+  std::string EmitStruct(const Message& message) const {
+    const bool plain = !message.event;
+    std::string members;
+    std::string readers;
+    for (const Field& field : message.fields) {
+      if (plain && field.case_index == 1) members += CommentOn(*field.oneof, message, "  ");
+      if (plain) (field.oneof ? readers : members) += CommentOn(field, message, "  ");
+      if (plain && field.oneof) readers += EmitReaders(message, field, "");
+      members += EmitMember(message, field);
+    }
+    std::string last =
+        absl::Substitute("  bool operator==(const $0&) const = default;\n", StructName(message));
+    if (!message.file->well_known) {
+      absl::SubstituteAndAppend(&last, "  static $0const ::eventbus::MessageType kType;\n",
+                                parameters_.ExportPrefix());
+    }
+    return absl::Substitute(
+        "\n$0struct $1 {\n$2};\n", plain ? CommentOn(message, message, "") : "",
+        StructName(message),
+        Paragraphs({plain ? EmitAliases(message) : "", members, readers, last}));
+  }
+
+  const Parameters& parameters_;
+};
+
+std::string NotesOnLeftOut(const File& file) {
+  std::string notes;
+  for (const Message& message : file.messages) {
+    if (message.group == nullptr) continue;
+    absl::SubstituteAndAppend(&notes, "\n// $0 is left out, because it holds the group $1.\n",
+                              message.full_name, message.group->full_name);
+  }
+  return notes;
+}
+
+}  // namespace
+
+std::string EmitHeader(const Output& output, const Parameters& parameters) {
+  const File& file = output.file;
+  const TypeEmitter types(parameters);
+  std::string body = types.Emit(output.well_known);
+  if (!body.empty()) {
+    body =
+        absl::Substitute("\nnamespace $0 {\n$1\n}  // namespace $0\n", kWellKnownNamespace, body);
+  }
+  body += InNamespace(file, absl::Substitute("$0$1\nextern $2const ::eventbus::Schema $3;\n",
+                                             types.Emit(output.own), NotesOnLeftOut(file),
+                                             parameters.ExportPrefix(), file.schema_name));
+  // The hash tells "a/b.proto" from "a_b.proto", and one package's "events.proto" from another's.
+  const std::string guard = absl::AsciiStrToUpper(
+      absl::StrCat("EVENTBUS_GENERATED_", absl::Hex(IdOf(file.cpp_namespace + "/" + file.path))));
+  return absl::Substitute(R"($0#ifndef $1
+#define $1
+
+#include "eventbus/version.h"
+
+#if EVENTBUS_GENERATED_CODE_VERSION != $2
+#error "This header is for eventbus $3.$4. Generate it again with the plugin of the eventbus in use."
+#endif
+$5$6
+#endif  // $1
+)",
+                          Banner(file), guard, EVENTBUS_GENERATED_CODE_VERSION,
+                          EVENTBUS_VERSION_MAJOR, EVENTBUS_VERSION_MINOR,
+                          Includes(output, parameters).Emit(), Shielded(output, body));
+}
+
+}  // namespace eventbus::codegen

@@ -1,0 +1,8 @@
+// protoc-gen-eventbus, which protoc runs for --eventbus_out.
+#include "codegen/generator.h"
+#include "google/protobuf/compiler/plugin.h"
+
+int main(int argc, char* argv[]) {
+  const eventbus::codegen::Generator generator;
+  return google::protobuf::compiler::PluginMain(argc, argv, &generator);
+}

@@ -1,0 +1,228 @@
+#include "codegen/names.h"
+
+#include <initializer_list>
+#include <map>
+#include <utility>
+#include <vector>
+
+#include "absl/algorithm/container.h"
+#include "absl/container/flat_hash_map.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
+#include "codegen/containment.h"
+#include "codegen/cpp_text.h"
+#include "codegen/identifiers.h"
+
+namespace eventbus::codegen {
+namespace {
+
+bool IsAnyOf(absl::string_view name, std::initializer_list<absl::string_view> names) {
+  return absl::c_linear_search(names, name);
+}
+
+// The names in one C++ scope, and the declaration that each came from.
+class NameTable {
+ public:
+  explicit NameTable(Errors& errors) : errors_(errors) {}
+
+  void Claim(const std::string& name, const Declaration& claimant) {
+    if (absl::StartsWith(name, "__")) {
+      errors_.Add(claimant, "begins with two underscores, as only the compiler's names may",
+                  "Rename it");
+    }
+    const auto [entry, is_new] = owners_.try_emplace(name, &claimant);
+    if (is_new) return;
+    errors_.Add(claimant,
+                absl::StrCat("and ", entry->second->full_name, " (",
+                             ToString(entry->second->location), ") both need the C++ name ", name),
+                "Rename one of them");
+  }
+
+ private:
+  Errors& errors_;
+  absl::flat_hash_map<std::string, const Declaration*> owners_;
+};
+
+// Whether a type or a namespace of this name would hide one that generated code mentions.
+bool HidesNamespace(absl::string_view name) { return IsAnyOf(name, {"std", kInlineNamespace}); }
+
+bool IsReservedMember(const Message& owner, absl::string_view name) {
+  if (owner.external) return false;
+  if (IsAnyOf(name, {owner.cpp_name, StructName(owner), "kType"})) return true;
+  if (!owner.event) return false;
+  return IsAnyOf(name, {"Fields", "Stored", "Send", "Post", "Subscribe", "kTraits", "kFields",
+                        "fields_", StoredName(owner)}) ||
+         (owner.is_collector() && IsAnyOf(name, {"consumed", "refused", "Consumed", "Refused"}));
+}
+
+std::string NamespaceOf(const File& file, Errors& errors) {
+  if (file.well_known) return kWellKnownNamespace;
+  const std::string written = file.namespace_option.value_or(file.package);
+  if (written.empty()) return "";
+  const Location& where = file.namespace_option ? file.namespace_location : file.package_location;
+  std::vector<std::string> parts =
+      absl::StrSplit(absl::StripPrefix(written, "::"), file.namespace_option ? "::" : ".");
+  for (std::string& part : parts) {
+    if (!IsIdentifier(part) || absl::StartsWith(part, "__")) {
+      errors.Add(where, absl::StrCat(StringLiteral(written), " cannot be a C++ namespace"),
+                 "Set (eventbus.file).cpp_namespace to one such as \"game::events\"");
+    }
+    part = Escape(part, HidesNamespace(part) || (&part == parts.data() && IsGlobalName(part)));
+  }
+  std::string name = absl::StrJoin(parts, "::");
+  const bool has_types = !file.messages.empty() || !file.enums.empty();
+  if (IsAnyOf(name, {"eventbus", "eventbus::detail", kWellKnownNamespace}) && has_types &&
+      !absl::StartsWith(file.path, "eventbus/")) {
+    errors.Add(where, absl::StrCat("The namespace ", name, " belongs to the library"),
+               "Choose another package, or set (eventbus.file).cpp_namespace");
+  }
+  return name;
+}
+
+// The type's parent is already named.
+void NameType(Type& type) {
+  if (type.parent != nullptr) {
+    const bool reserved = IsReservedMember(*type.parent, type.name) || HidesNamespace(type.name);
+    type.alias = Escape(type.name, reserved);
+    type.stem = absl::StrCat(type.parent->stem, "_", type.alias);
+    type.cpp_name = Escape(type.stem);
+    return;
+  }
+  const bool is_global = type.file->cpp_namespace.empty();
+  type.stem = type.name;
+  type.cpp_name =
+      Escape(type.name, HidesNamespace(type.name) ||
+                            IsAnyOf(type.name, {"Fields", "Send", "Post", "Subscribe", "kType",
+                                                "kTraits", "kFields", "fields_"}) ||
+                            (is_global && (IsGlobalName(type.name) || type.name == "eventbus")));
+}
+
+void NameValues(Enum& type, Errors& errors) {
+  NameTable names(errors);
+  for (Enumerator& value : type.values) {
+    value.cpp_name = Escape(value.name);
+    names.Claim(value.cpp_name, value);
+  }
+  for (Enumerator& value : type.values) {
+    const std::string alias = value.name + "_";
+    const auto has_it = [&](const Enumerator& other) { return other.cpp_name == alias; };
+    if (IsPlatformMacro(value.name) && absl::c_none_of(type.values, has_it)) value.alias = alias;
+  }
+}
+
+void NameMembers(Message& message) {
+  const auto name = [&](Declaration& member) {
+    member.cpp_name = Escape(member.name, IsReservedMember(message, member.name));
+  };
+  absl::c_for_each(message.fields, name);
+  absl::c_for_each(message.oneofs, name);
+}
+
+void ClaimAccessors(const Message& message, bool inherited, NameTable& names) {
+  for (const Oneof& oneof : message.oneofs) names.Claim(oneof.cpp_name, oneof);
+  for (const Field& field : message.fields) {
+    // Each event of a chain may call its base `base`: the nearest one hides nothing of use.
+    if (inherited && field.options.base) continue;
+    names.Claim(field.cpp_name, field);
+    const bool has_presence = field.oneof || (message.event && field.shape == Shape::kOptional);
+    if (has_presence) names.Claim(HasName(field), field);
+    if (field.oneof) names.Claim(CaseName(field), field);
+    if (field.options.is_mutable) names.Claim(WriterName(field), field);
+    if (field.options.is_mutable && has_presence) names.Claim(ClearName(field), field);
+  }
+}
+
+void ClaimMembers(const Message& message, Errors& errors) {
+  NameTable names(errors);
+  for (const Message* base : BasesOf(message)) {
+    if (base != &message) ClaimAccessors(*base, /*inherited=*/true, names);
+  }
+  if (!message.external) names.Claim(message.cpp_name, message);
+  for (const Enum* nested : message.nested_enums) names.Claim(nested->alias, *nested);
+  for (const Message* nested : message.nested_messages) names.Claim(nested->alias, *nested);
+  ClaimAccessors(message, /*inherited=*/false, names);
+}
+
+void ClaimTypes(const File& file, NameTable& names, Errors& errors) {
+  for (const Enum& type : file.enums) {
+    names.Claim(type.cpp_name, type);
+    names.Claim(TableName(type), type);
+  }
+  for (const Message& message : file.messages) {
+    if (message.group != nullptr) continue;
+    names.Claim(message.cpp_name, message);
+    if (message.external) names.Claim(TableName(message), message);
+    if (message.event) names.Claim(StructName(message), message);
+    if (message.event && HasOwnStorage(message)) names.Claim(StoredName(message), message);
+    ClaimMembers(message, errors);
+  }
+}
+
+void NameFile(File& file, Errors& errors) {
+  file.cpp_namespace = NamespaceOf(file, errors);
+  const std::string base_name = file.path.substr(file.path.rfind('/') + 1);
+  file.schema_name = absl::StrCat("k", CamelCase(absl::StripSuffix(base_name, ".proto")), "Schema");
+  for (Message& message : file.messages) {
+    NameType(message);
+    NameMembers(message);
+  }
+  for (Enum& type : file.enums) {
+    NameType(type);
+    NameValues(type, errors);
+  }
+}
+
+}  // namespace
+
+void AssignNames(Files& files, Errors& errors) {
+  for (File& file : files) NameFile(file, errors);
+
+  std::map<std::string, NameTable> namespaces;
+  std::deque<Declaration> schemas;
+  for (const File& file : files) {
+    NameTable& names = namespaces.try_emplace(file.cpp_namespace, errors).first->second;
+    Declaration& schema = schemas.emplace_back();
+    schema.full_name = absl::StrCat("the dispatch table of ", file.path);
+    schema.location = {file.path};
+    if (!file.well_known) names.Claim(file.schema_name, schema);
+    ClaimTypes(file, names, errors);
+  }
+}
+
+std::string StructName(const Message& message) {
+  return message.event ? message.stem + "_Fields" : message.cpp_name;
+}
+
+std::string StoredName(const Message& event) {
+  return HasOwnStorage(event) ? event.stem + "_Stored" : StructName(event);
+}
+
+std::string TableName(const Type& type) { return type.stem + "_kType"; }
+std::string CaseName(const Field& field) {
+  const std::string name = CamelCase(field.name) + "Case";
+  return IsIdentifier(name) ? name : "_" + name;
+}
+std::string HasName(const Field& field) { return "has_" + field.cpp_name; }
+std::string ClearName(const Field& field) { return "clear_" + field.cpp_name; }
+
+std::string WriterName(const Field& field) {
+  return (IsWrittenInPlace(field) ? "mutable_" : "set_") + field.cpp_name;
+}
+
+std::string Qualify(const File& file, absl::string_view name) {
+  return absl::StrCat("::", file.cpp_namespace.empty() ? kInlineNamespace : file.cpp_namespace,
+                      "::", name);
+}
+
+bool IsWrittenInPlace(const Field& field) { return field.is_collection() || field.message; }
+
+bool HasOwnStorage(const Message& event) {
+  return absl::c_any_of(event.fields, [](const Field& field) {
+    return field.options.base || field.options.modifiers;
+  });
+}
+
+}  // namespace eventbus::codegen
