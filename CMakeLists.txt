@@ -1,7 +1,11 @@
 # Builds libeventbus, its protoc plugin, and on request the tests, examples and benchmarks.
 # docs/building.md describes every option.
 cmake_minimum_required(VERSION 3.22...3.25)
-project(eventbus VERSION 0.1.0 LANGUAGES CXX
+
+file(STRINGS include/eventbus/version.h version REGEX "^#define EVENTBUS_VERSION_")
+string(REGEX MATCHALL "[0-9]+" version "${version}")
+list(JOIN version "." version)
+project(eventbus VERSION ${version} LANGUAGES CXX
         DESCRIPTION "Typed game events, generated from protobuf schemas")
 
 option(EVENTBUS_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
@@ -38,10 +42,8 @@ endmacro()
 
 eventbus_add_folder(src)
 if(EVENTBUS_BUILD_PLUGIN)
-  eventbus_add_folder(codegen)
-  if(TARGET protoc-gen-eventbus AND NOT TARGET eventbus::protoc-gen-eventbus)
-    add_executable(eventbus::protoc-gen-eventbus ALIAS protoc-gen-eventbus)
-  endif()
+  add_subdirectory(codegen)
+  add_executable(eventbus::protoc-gen-eventbus ALIAS protoc-gen-eventbus)
 endif()
 if(EVENTBUS_BUILD_TESTS)
   enable_testing()
@@ -53,4 +55,7 @@ if(EVENTBUS_BUILD_EXAMPLES)
 endif()
 if(EVENTBUS_BUILD_BENCH)
   eventbus_add_folder(bench)
+endif()
+if(EVENTBUS_INSTALL AND TARGET eventbus)
+  include(cmake/install.cmake)
 endif()

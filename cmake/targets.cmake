@@ -52,7 +52,5 @@ function(eventbus_add_library name)
     POSITION_INDEPENDENT_CODE ON  # A game may link the static library into a module of its own.
     VERSION ${PROJECT_VERSION}
     SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
-  if(EVENTBUS_INSTALL)
-    install(TARGETS ${target} EXPORT eventbus)
-  endif()
+  set_property(GLOBAL APPEND PROPERTY EVENTBUS_LIBRARIES ${target})
 endfunction()

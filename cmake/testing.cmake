@@ -13,8 +13,9 @@ target_precompile_headers(eventbus_test_pch PRIVATE <gmock/gmock.h> <gtest/gtest
 #
 # Adds the GoogleTest program <name>, and one CTest entry that runs all of it in the current source
 # folder. It links GoogleMock's main and eventbus::eventbus, and includes from the repository's
-# root. CI runs the tests labelled `threads` under ThreadSanitizer too. NO_PCH is for a program that
-# has compiler flags of its own, or that cares which header comes first.
+# root. The target <label>_tests builds the programs with that label; CI runs those labelled
+# `threads` under ThreadSanitizer too. NO_PCH is for a program that has compiler flags of its own,
+# or that cares which header comes first.
 function(eventbus_add_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "NO_PCH" "" "SOURCES;PROTOS;IMPORT_DIRS;LIBRARIES;LABELS")
   add_executable(${name} ${arg_SOURCES})
@@ -31,6 +32,12 @@ function(eventbus_add_test name)
   add_test(NAME ${name} COMMAND ${name} --gtest_brief=1
            WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
   set_tests_properties(${name} PROPERTIES LABELS "${arg_LABELS}" TIMEOUT 300)
+  foreach(label IN LISTS arg_LABELS)
+    if(NOT TARGET ${label}_tests)
+      add_custom_target(${label}_tests)
+    endif()
+    add_dependencies(${label}_tests ${name})
+  endforeach()
 endfunction()
 
 # eventbus_add_output_test(<target> EXPECTED <file> [NAME <test>] [ARGS <argument>...])
@@ -49,4 +56,16 @@ function(eventbus_add_output_test target)
     "-DACTUAL=${CMAKE_CURRENT_BINARY_DIR}/${arg_NAME}.txt"
     -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/compare_output.cmake")
   set_tests_properties(${arg_NAME} PROPERTIES LABELS examples TIMEOUT 300)
+endfunction()
+
+# eventbus_add_python_test(<name> <script> [<argument>...])
+#
+# Adds a test that runs a script of the current folder. A cross build has none of these.
+function(eventbus_add_python_test name script)
+  if(NOT CMAKE_CROSSCOMPILING)
+    find_package(Python3 3.9 REQUIRED)
+    add_test(NAME ${name}
+             COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/${script}" ${ARGN})
+    set_tests_properties(${name} PROPERTIES TIMEOUT 1200)
+  endif()
 endfunction()
