@@ -1,0 +1,5 @@
+workspace(name = "eventbus")
+
+load("//bazel:system.bzl", "eventbus_dependencies")
+
+eventbus_dependencies()

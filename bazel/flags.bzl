@@ -1,0 +1,8 @@
+"""Compiler and linker flags, in each compiler's spelling."""
+
+def _by_compiler(msvc, others):
+    return select({Label(":msvc"): msvc, "//conditions:default": others})
+
+CXX20 = _by_compiler(["/std:c++20", "/utf-8"], ["-std=c++20"])
+HIDDEN = _by_compiler([], ["-fvisibility=hidden", "-fvisibility-inlines-hidden"])
+THREADS = _by_compiler([], ["-pthread"])
