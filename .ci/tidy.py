@@ -1,0 +1,108 @@
+"""Runs clang-tidy on source files, a folder at a time.
+
+Usage: tidy.py <build folder> <jobs> <file>...
+
+Most of clang-tidy's time goes on the headers that every file shares, so the files of a folder are
+pasted into one unit. Pasting, unlike #include, keeps the checks that look only at the main file. A
+file whose names clash with an earlier one's moves to another unit.
+"""
+
+import bisect
+import itertools
+import json
+import re
+import shlex
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+CONFIG = Path(__file__).resolve().parents[1] / ".clang-tidy"
+FILES_PER_UNIT = 16
+
+# Any #undef makes readability-duplicate-include start afresh.
+SEPARATOR = "#undef EVENTBUS_NEXT_FILE\n"
+
+
+def read_flags(build):
+    """Maps each file of the build to its include folders and definitions."""
+    flags = {}
+    for entry in json.loads(Path(build, "compile_commands.json").read_text()):
+        words = shlex.split(entry["command"].replace("-isystem ", "-isystem"))
+        flags[Path(entry["file"]).resolve()] = [w for w in words if re.match("-[DI]|-isystem", w)]
+    return flags
+
+
+class Unit:
+    """Source files pasted into the file `path`."""
+
+    def __init__(self, path, files, flags):
+        texts = [file.read_text() + SEPARATOR for file in files]
+        path.write_text("".join(texts))
+        self.path = path
+        self.files = files
+        self.starts = [0, *itertools.accumulate(text.count("\n") for text in texts)]
+        every_flag = dict.fromkeys(flag for file in files for flag in flags[file])
+        self.flags = ["-std=c++20", "-w", f"-iquote{files[0].parent}", *every_flag]
+        self.location = re.escape(str(path)) + r":(\d+)"
+
+    def origin(self, line):
+        index = bisect.bisect_left(self.starts, int(line)) - 1
+        return self.files[index], int(line) - self.starts[index]
+
+    def clashing_files(self):
+        if len(self.files) == 1:
+            return set()
+        result = run("clang++-19", "-fsyntax-only", "-ferror-limit=0", *self.flags, self.path)
+        if result.returncode == 0:
+            return set()
+        lines = re.findall(self.location + r":\d+: error", result.stdout)
+        return {self.origin(line)[0] for line in lines} - {self.files[0]} or {self.files[-1]}
+
+    def tidy(self):
+        """Returns the findings, located in the original files."""
+        result = run("clang-tidy-19", "--quiet", f"--config-file={CONFIG}", self.path, "--",
+                     *self.flags)
+        if result.returncode == 0:
+            return ""
+        # The line numbers in the margin of quoted code are the unit's.
+        report = re.sub(r"(?m)^ *\d* \|", "  |", result.stdout) or f"{self.files} failed\n"
+        return re.sub(self.location, lambda match: "%s:%d" % self.origin(match[1]), report)
+
+
+def run(*command):
+    return subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+
+
+def check(files, flags):
+    report = ""
+    with tempfile.TemporaryDirectory() as folder:
+        while files:
+            unit = Unit(Path(folder, "unit.cc"), files[:FILES_PER_UNIT], flags)
+            while clashing := unit.clashing_files():
+                unit = Unit(unit.path, [f for f in unit.files if f not in clashing], flags)
+            report += unit.tidy()
+            files = [file for file in files if file not in unit.files]
+    return report
+
+
+def main(build, jobs, *names):
+    flags = read_flags(build)
+    folders = {}
+    for file in (Path(name).resolve() for name in names):
+        if file not in flags:
+            sys.exit(f"{file} is in no target, so it cannot be checked")
+        # Two programs always clash.
+        is_program = re.search(r"^int main\(", file.read_text(), re.MULTILINE)
+        folders.setdefault(file if is_program else file.parent, []).append(file)
+
+    largest_first = sorted(folders.values(), key=len, reverse=True)
+    with ThreadPoolExecutor(int(jobs)) as pool:
+        report = "".join(pool.map(lambda files: check(files, flags), largest_first))
+    print(report or f"clang-tidy found nothing in {len(names)} files")
+    return 1 if report else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))

@@ -1,0 +1,1 @@
+eventbus_add_python_test(docs docs_test.py)
