@@ -1,19 +1,9 @@
-// The base of every event class.
+// The core of the library, as every generated header brings it.
 #ifndef EVENTBUS_EVENT_H_
 #define EVENTBUS_EVENT_H_
 
-#include "eventbus/entity.h"
-#include "eventbus/event_type.h"
-#include "eventbus/outcome.h"
-
-namespace eventbus {
-
-template <class E, class EventFieldsT>
-class Event {
- public:
-  using Fields = EventFieldsT;
-};
-
-}  // namespace eventbus
+#include "eventbus/before_destroy.h"  // IWYU pragma: export
+#include "eventbus/bus.h"             // IWYU pragma: export
+#include "eventbus/event_base.h"      // IWYU pragma: export
 
 #endif  // EVENTBUS_EVENT_H_

@@ -73,6 +73,24 @@ struct EventType {
 template <class E>
 concept AnyEvent = std::same_as<decltype(E::kTraits), const EventTraits>;
 
+namespace detail {
+
+// The library's own events are targeted, and have one layout for each version of it.
+constexpr EventTraits BuiltInTraits(std::string_view name, Kind kind, bool bubbles = false) {
+  return {.id = IdOf(name),
+          .layout = ~IdOf(name),
+          .kind = kind,
+          .scope = Scope::kTargeted,
+          .bubbles = bubbles};
+}
+
+template <class E>
+constexpr EventType BuiltInType(std::string_view name) {
+  return {.name = name, .traits = E::kTraits, .storage = EventStorage::For<E>()};
+}
+
+}  // namespace detail
+
 }  // namespace eventbus
 
 #endif  // EVENTBUS_EVENT_TYPE_H_

@@ -25,9 +25,11 @@
 #if defined(_MSC_VER) && !defined(__clang__)
 #define EVENTBUS_ALWAYS_INLINE __forceinline
 #define EVENTBUS_NOINLINE __declspec(noinline)
+#define EVENTBUS_ASSUME(condition) __assume(condition)
 #else
 #define EVENTBUS_ALWAYS_INLINE inline __attribute__((always_inline))
 #define EVENTBUS_NOINLINE __attribute__((noinline))
+#define EVENTBUS_ASSUME(condition) ((condition) ? void() : __builtin_unreachable())
 #endif
 
 #endif  // EVENTBUS_DETAIL_COMPILER_H_

@@ -1,0 +1,106 @@
+// Everything a bus does out of line.
+//
+// It is an interface so that the work is always done by the copy of the library that made the bus.
+// A plugin may then link its own static copy, and unload, without the bus ever pointing into it.
+#ifndef EVENTBUS_DETAIL_CORE_H_
+#define EVENTBUS_DETAIL_CORE_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <utility>
+
+#include "eventbus/detail/compiler.h"
+#include "eventbus/detail/envelope.h"
+#include "eventbus/entity.h"
+#include "eventbus/event_type.h"
+#include "eventbus/options.h"
+#include "eventbus/outcome.h"
+#include "eventbus/target.h"
+
+namespace eventbus {
+struct Schema;
+}
+
+namespace eventbus::detail {
+
+class Core;
+struct Dispatcher;
+class Lane;
+struct Listener;
+struct ListenerOps;
+
+// For handles that may outlive their bus.
+class CoreRef {
+ public:
+  CoreRef() = default;
+  explicit CoreRef(std::shared_ptr<Core* const> cell) : cell_(std::move(cell)) {}
+
+  Core* get() const { return cell_ == nullptr ? nullptr : *cell_; }  // Null once the bus has ended.
+
+ private:
+  std::shared_ptr<Core* const> cell_;
+};
+
+// The methods of Bus and Subscription that have the same names say what these do.
+class Core {
+ public:
+  EVENTBUS_API static std::unique_ptr<Core> Make(Dispatcher& dispatcher, Lane& lane,
+                                                 BusOptions options, bool check_threads);
+
+  Core() = default;
+  Core(const Core&) = delete;
+  Core& operator=(const Core&) = delete;
+  virtual ~Core() = default;
+
+  // Ends everything whose destructor might still call the bus.
+  virtual void Close() noexcept = 0;
+  virtual CoreRef Ref() const = 0;
+  virtual void AdoptThread() = 0;
+  virtual void CheckThread() const = 0;  // Aborts with a message on the wrong one.
+
+  virtual Entity CreateEntity(Entity parent) = 0;
+  virtual bool SetParent(Entity child, Entity parent) = 0;
+  virtual bool Destroy(Entity entity) = 0;
+  virtual bool DestroyLater(Entity entity) = 0;
+
+  virtual Entity EntityFor(Key key) = 0;
+  virtual Entity FindEntity(Key key) const = 0;
+  virtual bool SetKey(Entity entity, Key key) = 0;
+  // The entity's first key of the same kind as `example`.
+  virtual std::optional<Key> KeyLike(Entity entity, Key example) const = 0;
+
+  // The slow way. A target is past refusing: if it is dead, bus-wide listeners hear the event.
+  virtual Outcome Send(const EventType& type, const void* event, Entity target,
+                       bool posted_by_listener) = 0;
+  virtual Outcome Send(Envelope envelope) = 0;
+  // Does what had to wait for the outermost delivery to end.
+  virtual void Settle() noexcept = 0;
+
+  virtual bool Post(Envelope envelope) = 0;  // Moves the event.
+  virtual void ReportFullQueue(const EventType& type) = 0;
+  virtual std::size_t Flush() = 0;
+  virtual std::size_t Pending() const = 0;
+  virtual void ClearQueue() = 0;
+  virtual std::shared_ptr<Lane> OpenPosterLane() = 0;
+
+  // Null for an inactive subscription. Null `ops` stand for a null callable, which is reported.
+  virtual Listener* AddListener(const Topic& topic, const SubscribeOptions& options,
+                                const ListenerOps* ops) = 0;
+  virtual void EndListener(Listener& listener) noexcept = 0;
+  virtual void SetPaused(Listener& listener, bool paused) = 0;
+  virtual std::size_t UnsubscribeAll(std::uint64_t id) = 0;
+  virtual std::size_t UnsubscribeOwner(const void* owner, const Where& on,
+                                       std::optional<std::uint64_t> id) = 0;
+
+  virtual bool Register(const Schema& schema) = 0;
+  virtual void Unregister(const Schema& schema) noexcept = 0;
+
+  virtual void OpenHold() = 0;
+  virtual void CloseHold(bool deliver) = 0;
+};
+
+}  // namespace eventbus::detail
+
+#endif  // EVENTBUS_DETAIL_CORE_H_

@@ -1,0 +1,45 @@
+// What the bus keeps for each subscription, at an address that never changes.
+#ifndef EVENTBUS_DETAIL_LISTENER_H_
+#define EVENTBUS_DETAIL_LISTENER_H_
+
+#include <cstddef>
+#include <cstdint>
+
+#include "eventbus/detail/slot.h"
+
+namespace eventbus {
+class Subscription;
+}
+
+namespace eventbus::detail {
+
+struct Listener;
+
+// One constant for each type of callable.
+struct ListenerOps {
+  Thunk thunk;
+  void (*destroy)(Listener& listener);  // Null where there is nothing to destroy.
+  // Null unless the listener passes over some events, which then do not use up its `once`.
+  bool (*accepts)(Listener& listener, const void* event);
+};
+
+struct Listener {
+  alignas(8) std::byte captures[16];  // The callable, unless it fits in its slot.
+  const ListenerOps* ops = nullptr;
+  Slot* slot = nullptr;            // Null once the subscription has ended.
+  Subscription* handle = nullptr;  // Null if detached.
+  const void* owner = nullptr;
+  std::uint32_t channel = 0;
+  std::uint32_t place = 0;   // Which of the channel's lists it is in.
+  std::uint32_t next = 0;    // Chains listeners that have ended, and free ones.
+  std::uint16_t filter = 0;  // 0 for none.
+  bool running = false;      // Tracked only where there is something to destroy.
+  bool paused : 1 = false;
+  bool once : 1 = false;
+  bool immediate : 1 = false;
+  bool force : 1 = false;
+};
+
+}  // namespace eventbus::detail
+
+#endif  // EVENTBUS_DETAIL_LISTENER_H_

@@ -1,0 +1,103 @@
+// Writes an event into a lane, and delivers it from there.
+#ifndef EVENTBUS_DETAIL_POST_H_
+#define EVENTBUS_DETAIL_POST_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <new>
+#include <type_traits>
+#include <utility>
+
+#include "eventbus/detail/compiler.h"
+#include "eventbus/detail/dispatcher.h"
+#include "eventbus/detail/envelope.h"
+#include "eventbus/detail/lane.h"
+#include "eventbus/event_type.h"
+
+namespace eventbus::detail {
+
+template <class E>
+consteval bool CanBeGlobal() {
+  static_assert(E::kTraits.scope != Scope::kTargeted,
+                "eventbus: this event's scope is TARGETED, so it needs a target");
+  return true;
+}
+
+template <class E>
+consteval bool CanBeTargeted() {
+  static_assert(E::kTraits.scope != Scope::kGlobal,
+                "eventbus: this event's scope is GLOBAL, so it takes no target");
+  return true;
+}
+
+template <class E>
+consteval bool CanBePosted() {
+  static_assert(E::kTraits.kind != Kind::kCollector,
+                "eventbus: a collector cannot be posted, because its sender needs the answer");
+  return true;
+}
+
+// Destroys a taken event, also when a listener throws.
+template <class E>
+struct TakenEvent {
+  EVENTBUS_ALWAYS_INLINE ~TakenEvent() { event.~E(); }
+  E& event;
+};
+
+template <class E, bool kTargeted>
+EVENTBUS_LOCAL void DeliverRecords(Dispatcher& dispatcher, Lane& lane, Record* record,
+                                   std::uint32_t count) {
+  do {
+    const TakenEvent<E> taken{*std::launder(reinterpret_cast<E*>(record + 1))};
+    const Record& head =
+        *std::exchange(record, lane.Take(record, Record::SizeFor(sizeof(E)),
+                                         std::is_trivially_copyable_v<E> ? 0 : record->heap_bytes));
+    Outcome outcome;
+    const bool sent = kTargeted ? dispatcher.IsAlive(head.target) &&
+                                      dispatcher.TrySend(head.target, taken.event, outcome)
+                                : dispatcher.TrySend(taken.event, outcome);
+    if (!sent) [[unlikely]] {
+      dispatcher.core->Send(E::kType, &taken.event, head.target, head.by_listener);
+    }
+    if (--count == 0) return;
+  } while (record->deliver == &DeliverRecords<E, kTargeted>);
+  record->deliver(dispatcher, lane, record, count);
+}
+
+// As much of what the event owns as a Record can count.
+inline std::uint32_t HeapBytesOf(const EventType& type, const void* event) {
+  const std::size_t bytes = type.heap_bytes == nullptr ? 0 : type.heap_bytes(event);
+  return bytes < Record::kMostHeapBytes ? static_cast<std::uint32_t>(bytes)
+                                        : Record::kMostHeapBytes;
+}
+
+// These return false if the lane is full.
+
+// Moves the envelope's event into the lane.
+EVENTBUS_API bool AppendEnvelope(Lane& lane, const Envelope& envelope);
+
+template <bool kTargeted, class Given>
+EVENTBUS_ALWAYS_INLINE bool Append(Lane& lane, Entity target, Given&& event, bool by_listener) {
+  using E = std::remove_cvref_t<Given>;
+  if constexpr (alignof(E) > alignof(Record)) {
+    E aligned(std::forward<Given>(event));
+    Envelope envelope(E::kType, &aligned, target);
+    envelope.origin.by_listener = by_listener;
+    return AppendEnvelope(lane, envelope);
+  } else {
+    constexpr auto kSize = static_cast<std::uint32_t>(Record::SizeFor(sizeof(E)));
+    std::uint32_t heap_bytes = 0;
+    if constexpr (!std::is_trivially_copyable_v<E>) heap_bytes = HeapBytesOf(E::kType, &event);
+    std::byte* room = lane.Reserve(kSize, heap_bytes);
+    if (room == nullptr) return false;
+    ::new (room + sizeof(Record)) E(std::forward<Given>(event));
+    ::new (room) Record{&DeliverRecords<E, kTargeted>,       &E::kType,  target, kSize,
+                        heap_bytes & Record::kMostHeapBytes, by_listener};
+    lane.Commit(room, kSize, heap_bytes);
+    return true;
+  }
+}
+
+}  // namespace eventbus::detail
+
+#endif  // EVENTBUS_DETAIL_POST_H_

@@ -1,0 +1,127 @@
+// Where a callable is kept, and the thunk that calls it.
+#ifndef EVENTBUS_DETAIL_THUNK_H_
+#define EVENTBUS_DETAIL_THUNK_H_
+
+#include <memory>
+#include <new>
+#include <type_traits>
+#include <utility>
+
+#include "eventbus/detail/compiler.h"
+#include "eventbus/detail/listener.h"
+#include "eventbus/detail/slot.h"
+
+namespace eventbus::detail {
+
+// A callable lives in its slot if it can, which saves a cache miss; otherwise in its Listener;
+// otherwise on the heap, with the pointer in its Listener.
+template <class F>
+concept FitsInSlot = std::is_trivially_copyable_v<F> && sizeof(F) <= sizeof(Slot::word);
+
+template <class F>
+concept FitsInListener = sizeof(F) <= sizeof(Listener::captures) && alignof(F) <= 8 &&
+                         std::is_nothrow_move_constructible_v<F>;
+
+template <class F>
+using Kept = std::conditional_t<FitsInListener<F>, F, std::unique_ptr<F>>;
+
+template <class K>
+std::byte* HomeOf(Listener& listener) {
+  return FitsInSlot<K> ? listener.slot->word : listener.captures;
+}
+
+template <class T>
+EVENTBUS_ALWAYS_INLINE T& ObjectAt(std::byte* bytes) {
+  return *std::launder(reinterpret_cast<T*>(bytes));
+}
+
+// Keeps a listener's captures alive during its own call.
+class RunningMark {
+ public:
+  explicit RunningMark(Listener& listener) : listener_(listener), was_(listener.running) {
+    listener.running = true;
+  }
+  RunningMark(const RunningMark&) = delete;
+  RunningMark& operator=(const RunningMark&) = delete;
+  ~RunningMark() { listener_.running = was_; }
+
+ private:
+  Listener& listener_;
+  bool was_;
+};
+
+// `Caller` turns the event's address and the delivery into the arguments that an F takes. It has
+// `static void Call(F&, void* event, Delivery&)` and says in `kMayHalt` whether an F can halt.
+// One that passes over some events also has `static bool Accepts(const F&, const void* event)`.
+template <class F, class Caller>
+EVENTBUS_LOCAL void CallListeners(Slot* slot, Slot* end, void* event, Delivery& delivery) {
+  // Neighbours of one type are one loop, with the listener inlined.
+  do {
+    if constexpr (FitsInSlot<Kept<F>>) {
+      Caller::Call(ObjectAt<F>(slot->word), event, delivery);
+    } else if constexpr (std::is_trivially_destructible_v<Kept<F>>) {
+      Caller::Call(ObjectAt<F>(ObjectAt<Listener*>(slot->word)->captures), event, delivery);
+    } else {
+      Listener& listener = *ObjectAt<Listener*>(slot->word);
+      const RunningMark mark(listener);
+      if constexpr (FitsInListener<F>) {
+        Caller::Call(ObjectAt<F>(listener.captures), event, delivery);
+      } else {
+        Caller::Call(*ObjectAt<Kept<F>>(listener.captures), event, delivery);
+      }
+    }
+    if constexpr (Caller::kMayHalt) {
+      if (delivery.halted) return;
+    }
+    if (++slot == end) return;
+  } while (slot->thunk == &CallListeners<F, Caller>);
+  slot->thunk(slot, end, event, delivery);
+}
+
+// The captures are moved out first: their destructors may reuse the Listener, or end the bus.
+template <class K>
+EVENTBUS_LOCAL void DestroyCaptures(Listener& listener) {
+  K& kept = ObjectAt<K>(listener.captures);
+  const K last(std::move(kept));
+  kept.~K();  // NOLINT(bugprone-use-after-move)
+}
+
+template <class F, class Caller>
+EVENTBUS_LOCAL bool Accepts(Listener& listener, const void* event) {
+  auto& kept = ObjectAt<Kept<F>>(HomeOf<Kept<F>>(listener));
+  if constexpr (FitsInListener<F>) {
+    return Caller::Accepts(kept, event);
+  } else {
+    return Caller::Accepts(*kept, event);
+  }
+}
+
+template <class F, class Caller>
+constexpr ListenerOps OpsFor() {
+  ListenerOps ops{.thunk = &CallListeners<F, Caller>, .destroy = nullptr, .accepts = nullptr};
+  if constexpr (!std::is_trivially_destructible_v<Kept<F>>) ops.destroy = &DestroyCaptures<Kept<F>>;
+  if constexpr (requires { &Caller::Accepts; }) ops.accepts = &Accepts<F, Caller>;
+  return ops;
+}
+
+template <class F, class Caller>
+EVENTBUS_LOCAL inline constexpr ListenerOps kListenerOps = OpsFor<F, Caller>();
+
+// Does whatever can throw in taking a callable, before the bus is touched.
+template <class F, class Given>
+Kept<F> Keep(Given&& callable) {
+  if constexpr (FitsInListener<F>) {
+    return F(std::forward<Given>(callable));
+  } else {
+    return std::make_unique<F>(std::forward<Given>(callable));
+  }
+}
+
+template <class K>
+void Install(K& kept, Listener& listener) noexcept {
+  ::new (HomeOf<K>(listener)) K(std::move(kept));
+}
+
+}  // namespace eventbus::detail
+
+#endif  // EVENTBUS_DETAIL_THUNK_H_

@@ -1,0 +1,84 @@
+// The base of every event class, with its Send, Post and Subscribe helpers.
+#ifndef EVENTBUS_EVENT_BASE_H_
+#define EVENTBUS_EVENT_BASE_H_
+
+#include <utility>
+
+#include "eventbus/bus.h"
+#include "eventbus/detail/compiler.h"
+#include "eventbus/options.h"
+#include "eventbus/subscription.h"
+#include "eventbus/target.h"
+
+namespace eventbus {
+
+// For events that only the library sends.
+template <class E>
+class Subscribable {
+ public:
+  template <class F>
+  static Subscription Subscribe(Bus& bus, const SubscribeOptions& options, F&& listener) {
+    return bus.Subscribe<E>(options, std::forward<F>(listener));
+  }
+
+  template <class F>
+  static Subscription Subscribe(Bus& bus, F&& listener) {
+    return bus.Subscribe<E>(SubscribeOptions{}, std::forward<F>(listener));
+  }
+
+  template <auto kMethod, class Object>
+  static Subscription Subscribe(Bus& bus, const SubscribeOptions& options, Object&& object) {
+    return bus.Subscribe<E, kMethod>(options, std::forward<Object>(object));
+  }
+
+  template <auto kMethod, class Object>
+  static Subscription Subscribe(Bus& bus, Object&& object) {
+    return bus.Subscribe<E, kMethod>(SubscribeOptions{}, std::forward<Object>(object));
+  }
+};
+
+// Each helper builds an E from its fields and calls the Bus method of the same name.
+template <class E, class EventFieldsT>
+class Event : public Subscribable<E> {
+ public:
+  using Fields = EventFieldsT;
+
+  // Returns the answer if E is a collector, and otherwise an Outcome.
+  EVENTBUS_ALWAYS_INLINE static auto Send(Bus& bus, Fields fields = {}) {
+    if constexpr (Collector<E>) {
+      return bus.Ask<E>(static_cast<Fields&&>(fields));
+    } else {
+      return bus.Send(E(static_cast<Fields&&>(fields)));
+    }
+  }
+
+  template <Target T>
+  EVENTBUS_ALWAYS_INLINE static auto Send(Bus& bus, T target, Fields fields = {}) {
+    if constexpr (Collector<E>) {
+      return bus.Ask<E>(static_cast<Fields&&>(fields), target);
+    } else {
+      return bus.Send(target, E(static_cast<Fields&&>(fields)));
+    }
+  }
+
+  EVENTBUS_ALWAYS_INLINE static bool Post(Bus& bus, Fields fields = {}) {
+    return bus.Post(E(static_cast<Fields&&>(fields)));
+  }
+
+  template <Target T>
+  EVENTBUS_ALWAYS_INLINE static bool Post(Bus& bus, T target, Fields fields = {}) {
+    return bus.Post(target, E(static_cast<Fields&&>(fields)));
+  }
+
+  // The same, from another thread.
+  static bool Post(Poster& poster, Fields fields = {}) { return poster.Post(E(std::move(fields))); }
+
+  template <Target T>
+  static bool Post(Poster& poster, T target, Fields fields = {}) {
+    return poster.Post(target, E(std::move(fields)));
+  }
+};
+
+}  // namespace eventbus
+
+#endif  // EVENTBUS_EVENT_BASE_H_

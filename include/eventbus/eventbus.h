@@ -1,0 +1,11 @@
+// The whole of libeventbus.
+#ifndef EVENTBUS_EVENTBUS_H_
+#define EVENTBUS_EVENTBUS_H_
+
+// IWYU pragma: begin_exports
+#include "eventbus/event.h"
+#include "eventbus/hold.h"
+#include "eventbus/schema.h"
+// IWYU pragma: end_exports
+
+#endif  // EVENTBUS_EVENTBUS_H_

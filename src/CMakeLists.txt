@@ -1,0 +1,25 @@
+eventbus_add_library(eventbus
+  SOURCES
+    bus.cc
+    core/channels.cc
+    core/entities.cc
+    core/errors.cc
+    core/filters.cc
+    core/hierarchy.cc
+    core/holds.cc
+    core/keys.cc
+    core/lane.cc
+    core/list_pool.cc
+    core/listeners.cc
+    core/lists.cc
+    core/owners.cc
+    core/queue.cc
+    core/records.cc
+    core/registry.cc
+    core/router.cc
+    core/runaways.cc
+    core/runs.cc
+    core/subscription.cc
+  PUBLIC Threads::Threads
+  PRIVATE absl::btree absl::cleanup absl::flat_hash_map absl::flat_hash_set absl::inlined_vector
+          absl::node_hash_map absl::strings)

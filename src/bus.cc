@@ -1,0 +1,311 @@
+// The Core: checks each call, and hands it to the part whose job it is.
+
+#include <memory>
+#include <string>
+#include <thread>
+#include <utility>
+
+#include "absl/cleanup/cleanup.h"
+#include "absl/strings/str_cat.h"
+#include "eventbus/detail/core.h"
+#include "eventbus/detail/post.h"
+#include "src/core/parts.h"
+#include "src/core/records.h"
+
+namespace eventbus::detail {
+namespace {
+
+class BusCore final : public Core, public Parts {
+ public:
+  BusCore(Dispatcher& hot, Lane& lane, BusOptions options, bool check_threads)
+      : Parts(hot, lane, std::move(options)), check_threads_(check_threads) {
+    hot.core = this;
+  }
+
+  void Close() noexcept override {
+    if (dispatcher.depth > 0 || dispatcher.in_change || queue.flushing() ||
+        hierarchy.destroying() || errors.reporting()) {
+      Abort("a bus was destroyed inside its own listener; destroy it after the send has returned");
+    }
+    check_threads_ = false;
+    *self_ = nullptr;
+    listeners.EndAll();
+    listeners.Reap();
+    holds.Clear();
+    queue.Close();
+  }
+
+  CoreRef Ref() const override { return CoreRef(self_); }
+
+  void AdoptThread() override { thread_ = std::this_thread::get_id(); }
+
+  void CheckThread() const override {
+    if (check_threads_ && std::this_thread::get_id() != thread_) {
+      Abort("a bus was called from the wrong thread; use a Poster there, or call AdoptThread");
+    }
+  }
+
+  Entity CreateEntity(Entity parent) override {
+    CheckThread();
+    return hierarchy.Create(parent);
+  }
+
+  bool SetParent(Entity child, Entity parent) override {
+    CheckThread();
+    return hierarchy.SetParent(child, parent);
+  }
+
+  bool Destroy(Entity entity) override {
+    CheckThread();
+    return hierarchy.Destroy(entity);
+  }
+
+  bool DestroyLater(Entity entity) override {
+    CheckThread();
+    if (!entities.IsAlive(entity)) return false;
+    if (AppendDestruction(queue.lane(), entity)) return true;
+    queue.ReportFull(kDestruction);
+    return false;
+  }
+
+  Entity EntityFor(Key key) override {
+    CheckThread();
+    if (key.is_global()) return {};
+    const Entity entity = keys.FindOrCreate(key);
+    entities[entity.index()].transient = false;
+    return entity;
+  }
+
+  Entity FindEntity(Key key) const override {
+    CheckThread();
+    return keys.Find(key);
+  }
+
+  bool SetKey(Entity entity, Key key) override {
+    CheckThread();
+    if (!entities.IsAlive(entity)) return false;
+    const Entity holder = keys.Find(key);
+    if (key.is_global() || (holder && holder != entity)) {
+      errors.Report(Error::Code::kMisuse,
+                    absl::StrCat("SetKey: ", Describe(key),
+                                 holder ? " already has another entity, which EntityFor gives"
+                                        : " is the global send, and names no entity"));
+      return false;
+    }
+    if (!holder) keys.Add(entity, key);
+    entities[entity.index()].transient = false;
+    return true;
+  }
+
+  std::optional<Key> KeyLike(Entity entity, Key example) const override {
+    CheckThread();
+    return keys.FirstLike(entity, example);
+  }
+
+  Outcome Send(const EventType& type, const void* event, Entity target,
+               bool posted_by_listener) override {
+    Envelope envelope(type, event, target);
+    envelope.origin.by_listener = posted_by_listener || dispatcher.depth > 0;
+    return holds.Send(envelope);
+  }
+
+  Outcome Send(Envelope envelope) override {
+    CheckThread();
+    if (!HasTargetIfNeeded(envelope)) return Outcome::Refused();
+    if (envelope.origin.key && !envelope.target) envelope.target = keys.Find(*envelope.origin.key);
+    envelope.origin.by_listener |= dispatcher.depth > 0;
+    return holds.Send(envelope);
+  }
+
+  void Settle() noexcept override {
+    dispatcher.unsettled = false;
+    runaways.OutermostSendReturned();
+    while (Channel* channel = channels.TakeUnsettled()) {
+      channel->refused = false;
+      listeners.Release(*channel);
+    }
+    listeners.Reap();
+  }
+
+  bool Post(Envelope envelope) override {
+    CheckThread();
+    if (!HasTargetIfNeeded(envelope)) return false;
+    // The event is meant for the key's entity, not for a later one with that key. An entity that
+    // comes and goes with the key's listeners is another matter: it is looked up at the flush.
+    if (envelope.origin.key) {
+      const Entity entity = keys.Find(*envelope.origin.key);
+      if (entity && !entities[entity.index()].transient) envelope.target = entity;
+    }
+    envelope.origin.by_listener = dispatcher.depth > 0;
+    if (AppendEnvelope(queue.lane(), envelope)) return true;
+    queue.ReportFull(*envelope.type);
+    return false;
+  }
+
+  void ReportFullQueue(const EventType& type) override { queue.ReportFull(type); }
+
+  std::size_t Flush() override {
+    CheckThread();
+    if (dispatcher.depth > 0 || dispatcher.in_change || queue.flushing() || holds.open()) {
+      errors.Report(Error::Code::kMisuse,
+                    absl::StrCat("Flush was called inside ", holds.open() ? "a Hold" : "a listener",
+                                 ", and did nothing"));
+      return 0;
+    }
+    queue.BeginFlush();
+    const absl::Cleanup end = [this] { queue.EndFlush(); };
+    holds.DeliverChanges();  // What an exception left behind.
+    // A listener may add a hook, so these count.
+    for (std::size_t i = 0; i < hooks.size(); ++i) hooks[i]->BeforeFlush();  // NOLINT(*-convert)
+    const std::size_t taken = queue.DeliverBatch();
+    for (std::size_t i = 0; i < hooks.size(); ++i) hooks[i]->AfterFlush();  // NOLINT(*-convert)
+    return taken;
+  }
+
+  std::size_t Pending() const override {
+    CheckThread();
+    return queue.pending();
+  }
+
+  void ClearQueue() override {
+    CheckThread();
+    queue.Clear();
+  }
+
+  std::shared_ptr<Lane> OpenPosterLane() override {
+    CheckThread();
+    return queue.OpenPosterLane();
+  }
+
+  Listener* AddListener(const Topic& topic, const SubscribeOptions& options,
+                        const ListenerOps* ops) override {
+    CheckThread();
+    const std::optional<std::uint16_t> filter =
+        options.with.component_ids.empty() ? 0 : filters.Intern(options.with);
+    if (ops == nullptr || !filter) {
+      errors.Report(Error::Code::kMisuse,
+                    absl::StrCat("a listener of ", std::string(topic.name),
+                                 filter ? " is null" : " has the 65,536th distinct `with`"));
+      return nullptr;
+    }
+    // Inside a long delivery of something else, this keeps ended listeners from piling up.
+    if (dispatcher.unsettled && dispatcher.depth > 0) ReleaseIfIdle(topic.channel.id);
+    Channel* channel = channels.Open(topic);
+    if (channel == nullptr || listeners.closed()) return nullptr;
+
+    const std::optional<Key>& key = options.on.key();
+    if (key && !key->is_global()) keys.FindOrCreate(*key);
+    const std::optional<Place> place = PlaceOf(options.on);
+    if (!place) return nullptr;
+    absl::Cleanup undo = [&] {
+      if (IsEntity(*place)) keys.FreeIfUnused(*place);
+    };
+    Listener& listener = listeners.Add(*channel, *place, options, *filter, *ops);
+    std::move(undo).Cancel();
+    if (options.force && IsEntity(*place)) {
+      for (Hook* hook : hooks) hook->AfterForce(*place);
+    }
+    return &listener;
+  }
+
+  void EndListener(Listener& listener) noexcept override {
+    listeners.End(listener);
+    listeners.Reap();
+  }
+
+  void SetPaused(Listener& listener, bool paused) override {
+    CheckThread();
+    listeners.SetPaused(listener, paused);
+  }
+
+  std::size_t UnsubscribeAll(std::uint64_t id) override {
+    CheckThread();
+    Channel* channel = channels.Find(id);
+    const std::size_t count = channel == nullptr ? 0 : listeners.EndOnChannel(*channel);
+    listeners.Reap();
+    return count;
+  }
+
+  std::size_t UnsubscribeOwner(const void* owner, const Where& on,
+                               std::optional<std::uint64_t> id) override {
+    CheckThread();
+    const Channel* channel = id ? channels.Find(*id) : nullptr;
+    const std::optional<Place> place = PlaceOf(on);
+    if (!place || (id && channel == nullptr)) return 0;
+    const std::size_t count =
+        listeners.EndOwned(owner, place == kBusWidePlace ? std::nullopt : place, channel);
+    listeners.Reap();
+    return count;
+  }
+
+  bool Register(const Schema& schema) override {
+    CheckThread();
+    return registry.Add(schema);
+  }
+
+  void Unregister(const Schema& schema) noexcept override {
+    registry.Remove(schema);
+    listeners.Reap();
+  }
+
+  void OpenHold() override {
+    CheckThread();
+    holds.Open();
+  }
+
+  void CloseHold(bool deliver) override {
+    if (holds.Close() && deliver) holds.Release();
+  }
+
+  // Differs between copies of the library in one process.
+  static constexpr char kCopy = 0;
+  const char* const copy = &kCopy;
+
+ private:
+  // Nothing for a dead entity, or a key that has none.
+  std::optional<Place> PlaceOf(const Where& on) const {
+    if (!on.entity() && !on.key()) return kBusWidePlace;
+    if (on.key() && on.key()->is_global()) return kGlobalPlace;
+    const Entity entity = on.key() ? keys.Find(*on.key()) : on.entity().value_or(Entity{});
+    return entities.IsAlive(entity) ? std::optional(entity.index()) : std::nullopt;
+  }
+
+  // The compiler sees to this, except for `Mask{-1}`.
+  bool HasTargetIfNeeded(const Envelope& envelope) {
+    if (!envelope.global() || envelope.type->traits.scope != Scope::kTargeted) return true;
+    errors.Report(Error::Code::kMisuse,
+                  absl::StrCat(std::string(envelope.type->name),
+                               " has the scope TARGETED, and cannot be sent globally"));
+    return false;
+  }
+
+  void ReleaseIfIdle(std::uint64_t id) {
+    Channel* channel = channels.Find(id);
+    if (channel == nullptr || !channel->unsettled || channels.IsRunning(*channel)) return;
+    listeners.Release(*channel);
+    listeners.Reap();
+  }
+
+  std::shared_ptr<Core*> self_ = std::make_shared<Core*>(this);
+  std::thread::id thread_ = std::this_thread::get_id();
+  bool check_threads_;
+};
+
+}  // namespace
+
+Parts& PartsOf(Core& core) {
+  auto& bus = static_cast<BusCore&>(core);
+  if (bus.copy != &BusCore::kCopy) {
+    Abort(
+        "this layer was given a bus that another module's copy of libeventbus made; use it in "
+        "that module, or link the shared library");
+  }
+  return bus;
+}
+
+std::unique_ptr<Core> Core::Make(Dispatcher& dispatcher, Lane& lane, BusOptions options,
+                                 bool check_threads) {
+  return std::make_unique<BusCore>(dispatcher, lane, std::move(options), check_threads);
+}
+
+}  // namespace eventbus::detail

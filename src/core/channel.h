@@ -1,0 +1,63 @@
+// Everything the bus keeps about one type of event.
+#ifndef EVENTBUS_SRC_CORE_CHANNEL_H_
+#define EVENTBUS_SRC_CORE_CHANNEL_H_
+
+#include <cstdint>
+#include <limits>
+#include <string>
+
+#include "absl/container/flat_hash_set.h"
+#include "absl/container/inlined_vector.h"
+#include "eventbus/detail/dispatcher.h"
+#include "eventbus/detail/envelope.h"
+#include "eventbus/detail/slot.h"
+
+namespace eventbus::detail {
+
+// Which of a channel's lists: an entity's index, or one of these two.
+using Place = std::uint32_t;
+constexpr Place kGlobalPlace = 0;
+constexpr Place kBusWidePlace = std::numeric_limits<Place>::max();
+
+constexpr bool IsEntity(Place place) { return place != kGlobalPlace && place != kBusWidePlace; }
+
+struct RetiredList;
+
+// Apart from `registered`, and its listeners, a channel points into no module that might unload.
+struct Channel : ChannelLists {
+  SlotList* At(Place place) const {
+    if (IsEntity(place)) return on_entity.Find(place);
+    return place == kGlobalPlace ? global : bus_wide;
+  }
+
+  bool has_entity_lists() const { return other_lists > (global != nullptr ? 1U : 0U); }
+
+  // Heard by global sends only: the kGlobalOnly listeners and, if `mirrored`, a stand-in for each
+  // listener on an entity. The first global send that needs them makes the stand-ins.
+  SlotList* global = nullptr;
+  bool mirrored = false;
+
+  bool refused = false;  // Part of a runaway, until the outermost send returns.
+  bool unsettled = false;
+  std::uint32_t pins = 0;  // Running deliveries that use it besides the one in their Frame.
+
+  std::uint32_t listeners = 0;  // How many are live, and how many of those are marked so:
+  std::uint32_t immediate_listeners = 0;
+  std::uint32_t forcing_listeners = 0;
+  std::uint32_t unreleased = 0;  // Listeners that name this channel, ended ones included.
+
+  // Work that waits until the channel is not being delivered.
+  absl::flat_hash_set<Place> untidy;  // Lists that are unsorted, or forward to retired ones.
+  RetiredList* retired = nullptr;
+  std::uint32_t lingering = 0;  // A chain of ended listeners.
+  Channel* next_unsettled = nullptr;
+
+  std::uint32_t number = 0;  // Its place in Channels, from 1.
+  ChannelId id{};
+  std::string name;
+  absl::InlinedVector<const EventType*, 1> registered;  // One row for each live Registration.
+};
+
+}  // namespace eventbus::detail
+
+#endif  // EVENTBUS_SRC_CORE_CHANNEL_H_

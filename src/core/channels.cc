@@ -1,0 +1,101 @@
+#include "src/core/channels.h"
+
+#include <algorithm>
+#include <string>
+
+#include "absl/strings/str_cat.h"
+
+namespace eventbus::detail {
+namespace {
+
+constexpr std::size_t kFirstSweep = 1024;
+constexpr std::size_t kMaxChannels = 1 << 24;  // SlotList has this much room for a number.
+
+}  // namespace
+
+Channels::Channels(Dispatcher& dispatcher, Errors& errors)
+    : dispatcher_(dispatcher), errors_(errors), by_number_(1), sweep_at_(kFirstSweep) {}
+
+Channel* Channels::Open(const Topic& topic) {
+  Channel* channel = FindCached(topic.channel);
+  if (channel != nullptr && channel != &nobody_) return channel;
+  channel = Find(topic.channel.id);
+  if (channel == nullptr) return &Create(topic);
+  return Agree(*channel, topic) ? channel : nullptr;
+}
+
+bool Channels::Agree(Channel& channel, const Topic& topic) {
+  if (channel.id.layout == topic.channel.layout) return true;
+  if (channel.listeners == 0 && channel.registered.empty()) {
+    Uncache(channel.id.id);
+    channel.name = topic.name;
+    channel.id = topic.channel;
+    return true;
+  }
+  errors_.Report(Error::Code::kTypeConflict,
+                 channel.name == topic.name
+                     ? absl::StrCat(channel.name,
+                                    " is in use with two different layouts; build every module "
+                                    "from the same schema")
+                     : absl::StrCat(channel.name, " and ", std::string(topic.name),
+                                    " have the same id; rename one of them"));
+  return false;
+}
+
+Channel& Channels::Create(const Topic& topic) {
+  if (by_id_.size() >= sweep_at_) Sweep();
+  if (free_numbers_.empty()) {
+    if (by_number_.size() == kMaxChannels) Abort("too many types of event have listeners");
+    by_number_.emplace_back();
+    free_numbers_.push_back(static_cast<std::uint32_t>(by_number_.size() - 1));
+  }
+  auto channel = std::make_unique<Channel>();
+  channel->number = free_numbers_.back();
+  channel->id = topic.channel;
+  channel->name = topic.name;
+  by_id_.emplace(topic.channel.id, channel.get());
+  free_numbers_.pop_back();
+  Uncache(topic.channel.id);
+  std::unique_ptr<Channel>& home = by_number_[channel->number];
+  home = std::move(channel);
+  return *home;
+}
+
+// A game may make up names for ever, so channels that have fallen out of use are dropped whenever
+// the number of channels has doubled.
+void Channels::Sweep() {
+  free_numbers_.reserve(by_number_.size());
+  for (std::unique_ptr<Channel>& channel : by_number_) {
+    if (channel == nullptr || channel->unreleased > 0 || channel->unsettled ||
+        !channel->registered.empty() || IsRunning(*channel)) {
+      continue;
+    }
+    Uncache(channel->id.id);
+    by_id_.erase(channel->id.id);
+    free_numbers_.push_back(channel->number);
+    channel.reset();
+  }
+  sweep_at_ = std::max(kFirstSweep, 2 * by_id_.size());
+}
+
+void Channels::Cache(ChannelId id, Channel* channel) {
+  dispatcher_.cells[Dispatcher::CellOf(id.id)] = {id.layout, channel ? channel : &nobody_};
+}
+
+void Channels::UncacheAll() { std::ranges::fill(dispatcher_.cells, Cell{}); }
+
+void Channels::MarkUnsettled(Channel& channel) noexcept {
+  dispatcher_.unsettled = true;
+  if (std::exchange(channel.unsettled, true)) return;
+  channel.next_unsettled = std::exchange(unsettled_, &channel);
+}
+
+Channel* Channels::TakeUnsettled() noexcept {
+  Channel* channel = unsettled_;
+  if (channel == nullptr) return nullptr;
+  unsettled_ = channel->next_unsettled;
+  channel->unsettled = false;
+  return channel;
+}
+
+}  // namespace eventbus::detail

@@ -1,0 +1,84 @@
+// Finds and makes channels, and keeps the dispatcher's cells true.
+#ifndef EVENTBUS_SRC_CORE_CHANNELS_H_
+#define EVENTBUS_SRC_CORE_CHANNELS_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "eventbus/detail/dispatcher.h"
+#include "eventbus/detail/envelope.h"
+#include "src/core/channel.h"
+#include "src/core/errors.h"
+
+namespace eventbus::detail {
+
+class Channels {
+ public:
+  Channels(Dispatcher& dispatcher, Errors& errors);
+
+  Channel& operator[](std::uint32_t number) { return *by_number_[number]; }
+
+  // Null if there is none. The layout is not checked.
+  Channel* Find(std::uint64_t id) const {
+    const auto found = by_id_.find(id);
+    return found == by_id_.end() ? nullptr : found->second;
+  }
+
+  // The same through the cells, which is quicker; an empty stand-in may come back for null.
+  Channel* FindCached(ChannelId id) const {
+    const Cell& cell = dispatcher_.cells[Dispatcher::CellOf(id.id)];
+    return cell.layout == id.layout ? static_cast<Channel*>(cell.channel) : nullptr;
+  }
+
+  // Finds or makes the channel. Null, after an error, if another layout or name is using its id.
+  Channel* Open(const Topic& topic);
+
+  // Whether the topic may use this channel of its id. A channel that nobody uses takes on the
+  // topic's layout; otherwise a difference is reported.
+  bool Agree(Channel& channel, const Topic& topic);
+
+  // Lets plain sends reach `channel`, or find that nobody listens if it is null.
+  void Cache(ChannelId id, Channel* channel);
+  // Sends of this id take the slow way, until it caches the channel again.
+  void Uncache(std::uint64_t id) { dispatcher_.cells[Dispatcher::CellOf(id)] = {}; }
+  void UncacheAll();
+
+  bool IsRunning(const Channel& channel) const {
+    for (std::uint32_t level = dispatcher_.depth; level > 0; --level) {
+      if (dispatcher_.running[level - 1] == &channel) return true;
+    }
+    return channel.pins > 0;
+  }
+
+  // Queues the channel for the end of the outermost delivery.
+  void MarkUnsettled(Channel& channel) noexcept;
+  Channel* TakeUnsettled() noexcept;
+
+  template <class Visitor>
+  void ForEach(Visitor visit) {
+    for (const std::unique_ptr<Channel>& channel : by_number_) {
+      if (channel != nullptr) visit(*channel);
+    }
+  }
+
+ private:
+  Channel& Create(const Topic& topic);
+  void Sweep();
+
+  Dispatcher& dispatcher_;
+  Errors& errors_;
+  absl::flat_hash_map<std::uint64_t, Channel*> by_id_;
+  std::vector<std::unique_ptr<Channel>> by_number_;
+  std::vector<std::uint32_t> free_numbers_;
+  std::size_t sweep_at_;
+  Channel nobody_;
+  Channel* unsettled_ = nullptr;
+};
+
+}  // namespace eventbus::detail
+
+#endif  // EVENTBUS_SRC_CORE_CHANNELS_H_

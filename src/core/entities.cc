@@ -1,0 +1,91 @@
+#include "src/core/entities.h"
+
+#include <limits>
+
+#include "src/core/errors.h"
+
+namespace eventbus::detail {
+
+Entities::Entities(Dispatcher& dispatcher) : dispatcher_(dispatcher) { Grow(); }
+
+void Entities::Grow() {
+  if (nodes_.size() == std::numeric_limits<std::uint32_t>::max()) {
+    Abort("a bus cannot hold more than 4,294,967,294 entities");
+  }
+  details_.resize(nodes_.size() + 1);
+  nodes_.emplace_back();
+  dispatcher_.entities = nodes_.data();
+  dispatcher_.entity_count = static_cast<std::uint32_t>(nodes_.size());
+  first_free_ = dispatcher_.entity_count - 1;
+}
+
+Entity Entities::Create() {
+  if (first_free_ == 0) Grow();
+  const std::uint32_t index = first_free_;
+  first_free_ = details_[index].next_sibling;
+  details_[index] = {};
+  ++nodes_[index].generation;
+  return At(index);
+}
+
+void Entities::Free(std::uint32_t index) noexcept {
+  while (details_[index].first_child != 0) Detach(details_[index].first_child);
+  Detach(index);
+  // An index that has run out of generations is never used again.
+  if (++nodes_[index].generation == 0) return;
+  details_[index].next_sibling = first_free_;
+  first_free_ = index;
+}
+
+void Entities::Attach(std::uint32_t child, std::uint32_t parent) {
+  nodes_[child].parent = parent;
+  details_[child].transient = details_[parent].transient = false;
+  std::uint32_t& first = details_[parent].first_child;
+  if (first == 0) {
+    first = child;
+  } else {
+    const std::uint32_t last = details_[first].previous_sibling;
+    details_[last].next_sibling = child;
+    details_[child].previous_sibling = last;
+  }
+  details_[first].previous_sibling = child;
+}
+
+void Entities::Detach(std::uint32_t child) {
+  const std::uint32_t parent = std::exchange(nodes_[child].parent, 0);
+  if (parent == 0) return;
+  const std::uint32_t next = std::exchange(details_[child].next_sibling, 0);
+  const std::uint32_t previous = details_[child].previous_sibling;
+  std::uint32_t& first = details_[parent].first_child;
+  details_[next != 0 ? next : first].previous_sibling = previous;
+  (child == first ? first : details_[previous].next_sibling) = next;
+}
+
+bool Entities::Contains(std::uint32_t root, std::uint32_t index) const {
+  // A descendant is fewer steps from `root` than the subtree has entities.
+  for (std::uint32_t fuel = root; fuel != 0 && index != 0; fuel = NextBelow(root, fuel)) {
+    if (index == root) return true;
+    index = ParentOf(index);
+  }
+  return false;
+}
+
+std::uint32_t Entities::NextBelow(std::uint32_t root, std::uint32_t index) const {
+  if (details_[index].first_child != 0) return details_[index].first_child;
+  for (; index != root; index = ParentOf(index)) {
+    if (details_[index].next_sibling != 0) return details_[index].next_sibling;
+  }
+  return 0;
+}
+
+std::uint32_t Entities::SkipDoomed(std::uint32_t sibling) const {
+  while (sibling != 0 && details_[sibling].doomed) sibling = details_[sibling].next_sibling;
+  return sibling;
+}
+
+std::uint32_t Entities::FirstUndoomedLeaf(std::uint32_t index) const {
+  while (const std::uint32_t child = SkipDoomed(details_[index].first_child)) index = child;
+  return index;
+}
+
+}  // namespace eventbus::detail

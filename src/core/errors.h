@@ -1,0 +1,33 @@
+// Reports misuse to the game's handler.
+#ifndef EVENTBUS_SRC_CORE_ERRORS_H_
+#define EVENTBUS_SRC_CORE_ERRORS_H_
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "eventbus/error.h"
+
+namespace eventbus::detail {
+
+// For the few mistakes after which nothing is safe.
+[[noreturn]] void Abort(std::string_view message);
+
+class Errors {
+ public:
+  explicit Errors(std::function<void(const Error&)> handler) : handler_(std::move(handler)) {}
+
+  // The handler may throw, or use the bus, so callers leave everything consistent first.
+  void Report(Error::Code code, std::string message);
+
+  bool reporting() const { return reporting_; }
+
+ private:
+  std::function<void(const Error&)> handler_;
+  bool reporting_ = false;
+};
+
+}  // namespace eventbus::detail
+
+#endif  // EVENTBUS_SRC_CORE_ERRORS_H_

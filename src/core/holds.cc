@@ -1,0 +1,164 @@
+#include "src/core/holds.h"
+
+#include <algorithm>
+#include <limits>
+#include <string>
+
+#include "absl/cleanup/cleanup.h"
+#include "absl/strings/str_cat.h"
+#include "src/core/records.h"
+#include "src/core/scoped_value.h"
+
+namespace eventbus::detail {
+namespace {
+
+constexpr std::size_t kUnlimited = std::numeric_limits<std::size_t>::max();
+
+}  // namespace
+
+Holds::Holds(Dispatcher& dispatcher, Router& router, const Listeners& listeners, Runaways& runaways,
+             Errors& errors, std::size_t max_cascade)
+    : dispatcher_(dispatcher),
+      router_(router),
+      listeners_(listeners),
+      runaways_(runaways),
+      errors_(errors),
+      max_cascade_(max_cascade),
+      waiting_(kUnlimited),
+      held_(kUnlimited) {}
+
+Outcome Holds::Send(const Envelope& envelope) {
+  Audience audience;
+  if (!router_.Admit(envelope, audience)) return Outcome::Refused();
+  if (router_.IsWatched(*envelope.type)) [[unlikely]] {
+    if (!router_.ShowToHooks(envelope)) return {};
+    audience.clear();  // An error handler may have changed it.
+    if (!router_.Admit(envelope, audience)) return Outcome::Refused();
+  }
+  if (audience.empty()) return {};
+  if (!open() || envelope.type->traits.kind != Kind::kNotification) {
+    return router_.Deliver(envelope, audience, {});
+  }
+  if (!CountTowardsCascade(envelope)) return Outcome::Refused();
+  AppendRecord(waiting_.empty() ? held_ : waiting_, envelope, Transfer::kCopy,
+               TermsNow(envelope, audience, Pass::kHeld, /*bubble=*/true));
+  dispatcher_.changes_wait = true;
+  return DeliverToImmediate(envelope, audience, {});
+}
+
+void Holds::Raise(const Envelope& envelope, bool bubble) {
+  Audience audience;
+  if (!router_.Gather(envelope, audience) || audience.empty()) return;
+  if (!CountTowardsCascade(envelope)) return;
+  AppendRecord(waiting_, envelope, Transfer::kMove,
+               TermsNow(envelope, audience, Pass::kEveryone, bubble));
+  dispatcher_.changes_wait = true;
+}
+
+void Holds::DestroyInTurn(Entity entity) {
+  AppendDestruction(waiting_, entity);
+  dispatcher_.changes_wait = true;
+}
+
+Terms Holds::TermsNow(const Envelope& envelope, const Audience& audience, Pass pass, bool bubble) {
+  ancestors_.clear();
+  if (bubble) router_.AppendAncestors(envelope, audience, ancestors_);
+  return {.pass = pass, .sequence_limit = listeners_.next_sequence(), .ancestors = ancestors_};
+}
+
+// False if the event is to be dropped.
+bool Holds::CountTowardsCascade(const Envelope& envelope) {
+  if (!dispatcher_.in_change || dispatcher_.depth <= drain_depth_) return true;
+  if (++cascade_ <= max_cascade_) return true;
+  dispatcher_.changes_wait = true;  // Drain reports it, when no change is half made.
+  if (first_dropped_.empty()) first_dropped_ = envelope.type->name;
+  return false;
+}
+
+Outcome Holds::DeliverToImmediate(const Envelope& envelope, const Audience& audience, Terms terms) {
+  const auto has_immediate = [](const Hearing& h) { return h.channel->immediate_listeners > 0; };
+  if (std::ranges::none_of(audience, has_immediate)) return {};
+  terms.pass = Pass::kImmediate;
+  return router_.Deliver(envelope, audience, terms);
+}
+
+void Holds::Open() {
+  if (open_++ == 0) runaways_.SetHolding(true);
+}
+
+bool Holds::Close() noexcept {
+  if (--open_ > 0) return false;
+  runaways_.SetHolding(false);
+  return true;
+}
+
+void Holds::Release() {
+  // A Hold that ends inside a release leaves its events to it, behind the older ones.
+  if (!dispatcher_.in_change) {
+    DeliverChanges();
+  } else if (!releasing_) {
+    ReleaseHeld();
+  }
+}
+
+void Holds::ReleaseHeld() {
+  const ScopedValue releasing(releasing_, true);
+  while (!open() && !held_.empty()) TakeTurn(held_);
+}
+
+void Holds::Drain() {
+  TakeAllTurns();
+  if (first_dropped_.empty()) return;
+  errors_.Report(Error::Code::kRunaway,
+                 absl::StrCat("change listeners raised more than max_cascade (", max_cascade_,
+                              ") events in one go; ", std::exchange(first_dropped_, {}),
+                              " and the rest of the cascade were dropped"));
+}
+
+void Holds::TakeAllTurns() {
+  const ScopedValue in_change(dispatcher_.in_change, true);
+  const ScopedValue drain_depth(drain_depth_, dispatcher_.depth);
+  const absl::Cleanup finish = [this] {
+    cascade_ = 0;
+    dispatcher_.changes_wait = !empty();
+    for (Lane* lane : {&waiting_, &held_}) lane->PublishProgress();
+  };
+  for (ReleaseHeld(); !waiting_.empty(); ReleaseHeld()) TakeTurn(waiting_);
+  waiting_.Restock();
+  if (held_.empty()) held_.Restock();
+}
+
+void Holds::TakeTurn(Lane& lane) {
+  const TakenRecord taken(lane);
+  if (taken.cancelled()) return;
+  const Envelope envelope = taken.envelope();
+  if (taken.is_destruction()) {
+    if (open()) {
+      AppendDestruction(held_, envelope.target);
+    } else {
+      dispatcher_.core->Destroy(envelope.target);
+    }
+    return;
+  }
+  Audience audience;
+  if (!router_.Admit(envelope, audience) || audience.empty()) return;
+  const Terms terms = taken.terms();
+  if (!open()) {
+    router_.Deliver(envelope, audience, terms);
+    return;
+  }
+  Terms later = terms;
+  later.pass = Pass::kHeld;
+  AppendRecord(held_, envelope, Transfer::kCopy, later);
+  if (terms.pass == Pass::kEveryone) DeliverToImmediate(envelope, audience, terms);
+}
+
+void Holds::Rehome(const EventType& type, const EventType* successor) {
+  for (Lane* lane : {&waiting_, &held_}) detail::Rehome(*lane, type, successor);
+}
+
+void Holds::Clear() {
+  for (Lane* lane : {&waiting_, &held_}) DropAll(*lane);
+}
+
+}  // namespace eventbus::detail

@@ -1,0 +1,83 @@
+// When a notification is delivered: at once, when a Hold ends, or after the changes before it.
+#ifndef EVENTBUS_SRC_CORE_HOLDS_H_
+#define EVENTBUS_SRC_CORE_HOLDS_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "eventbus/detail/dispatcher.h"
+#include "eventbus/detail/envelope.h"
+#include "eventbus/detail/lane.h"
+#include "eventbus/outcome.h"
+#include "src/core/errors.h"
+#include "src/core/listeners.h"
+#include "src/core/router.h"
+#include "src/core/runaways.h"
+
+namespace eventbus::detail {
+
+// Events that are not delivered at once pass through two lanes, and all of `held_` is older than
+// all of `waiting_`:
+//
+//   a change -> waiting_ -> its turn comes -> no Hold is open: everyone hears it
+//                                          -> `immediate` listeners hear it -> held_ -> the rest do
+class Holds {
+ public:
+  Holds(Dispatcher& dispatcher, Router& router, const Listeners& listeners, Runaways& runaways,
+        Errors& errors, std::size_t max_cascade);
+
+  // Delivers the event, or what a Hold lets through of it.
+  Outcome Send(const Envelope& envelope);
+
+  void Open();
+  // Returns whether that was the outermost Hold.
+  bool Close() noexcept;
+  void Release();
+  bool open() const { return open_ > 0; }
+
+  // Queues a change event, moving from it, for the next DeliverChanges. If not `bubble`, it stays
+  // with its target and the bus-wide listeners.
+  void Raise(const Envelope& envelope, bool bubble = true);
+  // Destroys the entity once the events raised so far have reached their listeners.
+  void DestroyInTurn(Entity entity);
+  // Does nothing while a change is being heard, since whoever delivers that one goes on to these.
+  void DeliverChanges() {
+    if (dispatcher_.changes_wait && !dispatcher_.in_change) Drain();
+  }
+  // Goes on from a change that was delivered without being raised, from the same depth.
+  void Drain();
+
+  bool empty() const { return held_.empty() && waiting_.empty(); }
+  void Rehome(const EventType& type, const EventType* successor);
+  void Clear();
+
+ private:
+  Terms TermsNow(const Envelope& envelope, const Audience& audience, Pass pass, bool bubble);
+  bool CountTowardsCascade(const Envelope& envelope);
+  Outcome DeliverToImmediate(const Envelope& envelope, const Audience& audience, Terms terms);
+  void TakeAllTurns();
+  void TakeTurn(Lane& lane);
+  void ReleaseHeld();
+
+  Dispatcher& dispatcher_;
+  Router& router_;
+  const Listeners& listeners_;
+  Runaways& runaways_;
+  Errors& errors_;
+  std::size_t max_cascade_;
+
+  Lane waiting_;
+  Lane held_;
+  std::size_t open_ = 0;
+  bool releasing_ = false;
+  std::size_t cascade_ = 0;        // What listeners have added since the lanes were last drained.
+  std::uint32_t drain_depth_ = 0;  // The depth outside those listeners.
+  std::string first_dropped_;
+  std::vector<Entity> ancestors_;  // Scratch.
+};
+
+}  // namespace eventbus::detail
+
+#endif  // EVENTBUS_SRC_CORE_HOLDS_H_

@@ -1,0 +1,53 @@
+// The one way in which the layers above the core attach to it.
+#ifndef EVENTBUS_SRC_CORE_HOOK_H_
+#define EVENTBUS_SRC_CORE_HOOK_H_
+
+#include <cstdint>
+#include <span>
+
+#include "eventbus/detail/envelope.h"
+#include "eventbus/entity.h"
+#include "eventbus/event_type.h"
+#include "eventbus/schema.h"
+
+namespace eventbus::detail {
+
+// A hook runs none of the game's code unless it says so. It may raise changes, which are delivered
+// when the operation is whole.
+class Hook {
+ public:
+  Hook() = default;
+  Hook(const Hook&) = delete;
+  Hook& operator=(const Hook&) = delete;
+  virtual ~Hook() = default;
+
+  // Sends of a watched type take the slow way, through BeforeSend. After changing its answer, a
+  // hook calls Channels::UncacheAll.
+  virtual bool Watches(const EventType& /*type*/) const { return false; }
+  // Called for each accepted send, even if nobody listens, and before it is held or heard. Returns
+  // whether this bus's listeners are to hear it. May report an error.
+  virtual bool BeforeSend(const Envelope& /*envelope*/) { return true; }
+
+  // Whether the entity may be moved or destroyed apart from its parent. May report an error.
+  virtual bool MayLeaveParent(Entity /*child*/) { return true; }
+  virtual void AfterAttach(Entity /*child*/) {}
+  virtual void BeforeDetach(Entity /*child*/) {}
+  // The entities, children first, have lost their listeners. The last has left its parent.
+  virtual void BeforeFree(std::span<const Entity> /*doomed*/) {}
+
+  // A listener with `force` has subscribed on the entity.
+  virtual void AfterForce(std::uint32_t /*entity*/) {}
+
+  // May report an error, and refuses the schema by returning false.
+  virtual bool MayRegister(const Schema& /*schema*/) { return true; }
+  // The module that the schema lives in may be about to unload.
+  virtual void AfterUnregister(const Schema& /*schema*/) noexcept {}
+
+  // These may send.
+  virtual void BeforeFlush() {}
+  virtual void AfterFlush() {}
+};
+
+}  // namespace eventbus::detail
+
+#endif  // EVENTBUS_SRC_CORE_HOOK_H_

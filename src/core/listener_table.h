@@ -1,0 +1,68 @@
+// Storage for Listeners, by index and at fixed addresses.
+#ifndef EVENTBUS_SRC_CORE_LISTENER_TABLE_H_
+#define EVENTBUS_SRC_CORE_LISTENER_TABLE_H_
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "eventbus/detail/listener.h"
+#include "eventbus/detail/slot.h"
+
+namespace eventbus::detail {
+
+// Index 0 is no listener: it ends chains, and marks tombstones.
+class ListenerTable {
+ public:
+  Listener& operator[](std::uint32_t index) const {
+    return (*blocks_[index / kBlockSize])[index % kBlockSize];
+  }
+
+  // The live listener that a slot holds or stands in for, or null.
+  Listener* Of(const Slot& slot) const {
+    if (slot.listener == 0) return nullptr;
+    Listener& listener = (*this)[slot.listener];
+    const bool same = listener.slot != nullptr && listener.slot->sequence == slot.sequence;
+    return same ? &listener : nullptr;
+  }
+
+  // Makes sure that the next Allocate cannot fail.
+  void Reserve() {
+    if (free_ != 0) return;
+    if (end_ / kBlockSize == blocks_.size()) blocks_.push_back(std::make_unique<Block>());
+    free_ = end_++;
+  }
+
+  std::uint32_t Allocate() noexcept { return Pop(free_); }
+
+  // Leaves the captures alone.
+  void Free(std::uint32_t index) noexcept { Push(free_, index); }
+
+  void Push(std::uint32_t& chain, std::uint32_t index) const {
+    (*this)[index].next = std::exchange(chain, index);
+  }
+  std::uint32_t Pop(std::uint32_t& chain) const {
+    return std::exchange(chain, (*this)[chain].next);
+  }
+
+  template <class Visitor>
+  void ForEachLive(Visitor visit) const {
+    for (std::uint32_t index = 1; index < end_; ++index) {
+      if (Listener& listener = (*this)[index]; listener.slot != nullptr) visit(listener);
+    }
+  }
+
+ private:
+  static constexpr std::uint32_t kBlockSize = 128;
+  using Block = std::array<Listener, kBlockSize>;
+
+  std::vector<std::unique_ptr<Block>> blocks_;
+  std::uint32_t end_ = 1;
+  std::uint32_t free_ = 0;
+};
+
+}  // namespace eventbus::detail
+
+#endif  // EVENTBUS_SRC_CORE_LISTENER_TABLE_H_

@@ -1,0 +1,190 @@
+#include "src/core/listeners.h"
+
+#include <algorithm>
+#include <new>
+#include <utility>
+
+#include "absl/cleanup/cleanup.h"
+#include "eventbus/subscription.h"
+
+namespace eventbus::detail {
+
+static_assert(sizeof(void*) != 8 || sizeof(Listener) == 64);
+static_assert(sizeof(void*) != 8 || sizeof(Slot) == 32);
+
+Listeners::Listeners(Dispatcher& dispatcher, Channels& channels, Entities& entities, Keys& keys,
+                     const Filters& filters)
+    : dispatcher_(dispatcher),
+      channels_(channels),
+      entities_(entities),
+      filters_(filters),
+      lists_(channels, entities, keys, table_),
+      owners_(table_) {
+  dispatcher.listeners = this;
+}
+
+Listeners::~Listeners() {
+  for (Watch* watch = watch_; watch != nullptr; watch = watch->outer) watch->bus_ended = true;
+}
+
+Listener& Listeners::Add(Channel& channel, Place place, const SubscribeOptions& options,
+                         std::uint16_t filter, const ListenerOps& ops) {
+  table_.Reserve();
+  const std::uint32_t index = table_.Allocate();
+  Listener& listener = table_[index];
+  Slot slot{.thunk = ops.thunk,
+            .word = {},
+            .sequence = next_sequence_++,
+            .priority = options.priority,
+            .listener = index};
+  ::new (slot.word) Listener*(&listener);
+
+  absl::Cleanup undo = [&] {
+    owners_.Remove(options.owner, place, index);
+    table_.Free(index);
+  };
+  owners_.Add(options.owner, place, index);
+  listener.slot = &lists_.Add(channel, place, slot);
+  std::move(undo).Cancel();
+
+  listener.ops = &ops;
+  listener.owner = options.owner;
+  listener.channel = channel.number;
+  listener.place = place;
+  listener.filter = filter;
+  listener.once = options.once;
+  listener.immediate = options.immediate;
+  listener.force = options.force;
+  SetPaused(listener, false);
+
+  ++channel.listeners;
+  ++channel.unreleased;
+  channel.immediate_listeners += options.immediate ? 1 : 0;
+  channel.forcing_listeners += options.force ? 1 : 0;
+  return listener;
+}
+
+void Listeners::SetPaused(Listener& listener, bool paused) {
+  listener.paused = paused;
+  const bool plain = !paused && !listener.once && listener.filter == 0;
+  listener.slot->thunk = plain ? listener.ops->thunk : &RunGuarded;
+}
+
+// The thunk of listeners that are paused, `once` or filtered, so that the others test nothing.
+void Listeners::RunGuarded(Slot* slot, Slot* end, void* event, Delivery& delivery) {
+  Listeners& self = *delivery.dispatcher->listeners;
+  do {
+    Listener& listener = self.table_[slot->listener];
+    if (!listener.paused &&
+        (listener.filter == 0 || (self.filters_.Passes(listener.filter, delivery.current.index()) &&
+                                  self.dispatcher_.IsAlive(delivery.current)))) {
+      const auto accepts = listener.ops->accepts;
+      if (listener.once && (accepts == nullptr || accepts(listener, event))) {
+        self.Linger(self.channels_[listener.channel], self.Unlink(listener));
+      }
+      listener.ops->thunk(slot, slot + 1, event, delivery);
+      if (delivery.halted) return;
+    }
+    if (++slot == end) return;
+  } while (slot->thunk == &RunGuarded);
+  slot->thunk(slot, end, event, delivery);
+}
+
+std::uint32_t Listeners::Unlink(Listener& listener) noexcept {
+  const std::uint32_t index = listener.slot->listener;
+  Channel& channel = channels_[listener.channel];
+  if (listener.handle != nullptr) listener.handle->Detach();
+  owners_.Remove(listener.owner, listener.place, index);
+  lists_.Remove(channel, listener);
+  --channel.listeners;
+  channel.immediate_listeners -= listener.immediate ? 1 : 0;
+  channel.forcing_listeners -= listener.force ? 1 : 0;
+  return index;
+}
+
+void Listeners::Linger(Channel& channel, std::uint32_t index) noexcept {
+  table_.Push(channel.lingering, index);
+  channels_.MarkUnsettled(channel);
+}
+
+void Listeners::End(Listener& listener) noexcept { table_.Push(ended_, Unlink(listener)); }
+
+std::size_t Listeners::EndList(SlotList& list) noexcept {
+  std::size_t count = 0;
+  for (const Slot& slot : list) {
+    if (Listener* listener = table_.Of(slot)) {
+      End(*listener);
+      ++count;
+    }
+  }
+  return count;
+}
+
+void Listeners::EndOnEntity(std::uint32_t index) noexcept {
+  while (const std::uint32_t number = entities_[index].first_channel) {
+    Channel& channel = channels_[number];
+    EndList(*channel.At(index));
+    lists_.Drop(channel, index);
+  }
+}
+
+std::size_t Listeners::EndOnChannel(Channel& channel) noexcept {
+  std::size_t count = 0;
+  channel.on_entity.ForEach([&](Place, SlotList& list) { count += EndList(list); });
+  for (SlotList* list : {channel.global, channel.bus_wide}) {
+    if (list != nullptr) count += EndList(*list);
+  }
+  return count;
+}
+
+std::size_t Listeners::EndOwned(const void* owner, std::optional<Place> place,
+                                const Channel* channel) {
+  std::size_t count = 0;
+  for (const std::uint32_t index : owners_.Find(owner, place)) {
+    if (channel != nullptr && table_[index].channel != channel->number) continue;
+    End(table_[index]);
+    ++count;
+  }
+  return count;
+}
+
+void Listeners::EndAll() noexcept {
+  closed_ = true;
+  table_.ForEachLive([&](Listener& listener) { End(listener); });
+}
+
+void Listeners::Reap() noexcept {
+  while (ended_ != 0) {
+    const std::uint32_t index = table_.Pop(ended_);
+    Listener& listener = table_[index];
+    const ListenerOps* ops = listener.running ? nullptr : std::exchange(listener.ops, nullptr);
+    if (Channel& channel = channels_[listener.channel]; channels_.IsRunning(channel)) {
+      Linger(channel, index);
+    } else {
+      lists_.Prune(channel, listener.place);
+      --channel.unreleased;
+      table_.Free(index);
+    }
+    if (ops == nullptr || ops->destroy == nullptr) continue;
+    Watch watch{.outer = watch_};
+    watch_ = &watch;
+    ops->destroy(listener);
+    if (watch.bus_ended) return;  // NOLINT(clang-analyzer-core.StackAddressEscape)
+    watch_ = watch.outer;
+  }
+}
+
+void Listeners::Release(Channel& channel) noexcept {
+  if (channel.retired != nullptr) lists_.Tidy(channel);
+  while (channel.lingering != 0) table_.Push(ended_, table_.Pop(channel.lingering));
+}
+
+bool Listeners::IsForced(const Channel& channel, std::uint32_t entity) const {
+  SlotList* list = channel.forcing_listeners == 0 ? nullptr : channel.on_entity.Find(entity);
+  return list != nullptr && std::any_of(list->begin(), list->end(), [&](const Slot& slot) {
+           const Listener* listener = table_.Of(slot);
+           return listener != nullptr && listener->force;
+         });
+}
+
+}  // namespace eventbus::detail

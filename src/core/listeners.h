@@ -1,0 +1,89 @@
+// The life of a listener: added, ended, and at last reaped.
+//
+// Ending runs no code of the game's, so any number can end as one step. Reap then destroys their
+// captures, whose destructors may do anything, even end the bus: it is always an operation's last
+// act.
+#ifndef EVENTBUS_SRC_CORE_LISTENERS_H_
+#define EVENTBUS_SRC_CORE_LISTENERS_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+#include "eventbus/detail/dispatcher.h"
+#include "eventbus/detail/listener.h"
+#include "eventbus/options.h"
+#include "src/core/channel.h"
+#include "src/core/channels.h"
+#include "src/core/entities.h"
+#include "src/core/filters.h"
+#include "src/core/keys.h"
+#include "src/core/listener_table.h"
+#include "src/core/lists.h"
+#include "src/core/owners.h"
+
+namespace eventbus::detail {
+
+class Listeners {
+ public:
+  Listeners(Dispatcher& dispatcher, Channels& channels, Entities& entities, Keys& keys,
+            const Filters& filters);
+  Listeners(const Listeners&) = delete;
+  Listeners& operator=(const Listeners&) = delete;
+  ~Listeners();
+
+  // The caller installs the callable before anything else happens.
+  Listener& Add(Channel& channel, Place place, const SubscribeOptions& options,
+                std::uint16_t filter, const ListenerOps& ops);
+
+  void SetPaused(Listener& listener, bool paused);
+
+  void End(Listener& listener) noexcept;
+  void EndOnEntity(std::uint32_t index) noexcept;
+  std::size_t EndOnChannel(Channel& channel) noexcept;
+  std::size_t EndOwned(const void* owner, std::optional<Place> place, const Channel* channel);
+  // Also for good: nothing can subscribe afterwards.
+  void EndAll() noexcept;
+
+  void Reap() noexcept;
+
+  // Does what waited for the channel to be idle. Its ended listeners are left for Reap.
+  void Release(Channel& channel) noexcept;
+
+  // Whether a listener with `force` is on that entity.
+  bool IsForced(const Channel& channel, std::uint32_t entity) const;
+
+  const ListenerTable& table() const { return table_; }
+  Lists& lists() { return lists_; }
+  std::uint64_t next_sequence() const { return next_sequence_; }
+  bool closed() const { return closed_; }
+
+ private:
+  // Tells a Reap in progress that the bus has gone.
+  struct Watch {
+    Watch* outer;
+    bool bus_ended = false;
+  };
+
+  static void RunGuarded(Slot* slot, Slot* end, void* event, Delivery& delivery);
+
+  std::uint32_t Unlink(Listener& listener) noexcept;
+  void Linger(Channel& channel, std::uint32_t index) noexcept;
+  std::size_t EndList(SlotList& list) noexcept;
+
+  Dispatcher& dispatcher_;
+  Channels& channels_;
+  Entities& entities_;
+  const Filters& filters_;
+  ListenerTable table_;
+  Lists lists_;
+  Owners owners_;
+  std::uint64_t next_sequence_ = 0;
+  std::uint32_t ended_ = 0;  // The chain that Reap works through.
+  Watch* watch_ = nullptr;
+  bool closed_ = false;
+};
+
+}  // namespace eventbus::detail
+
+#endif  // EVENTBUS_SRC_CORE_LISTENERS_H_

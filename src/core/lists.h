@@ -1,0 +1,72 @@
+// Keeps each channel's slot lists in order, without ever moving a slot under a delivery.
+//
+// While a channel is being delivered its lists only grow at the end, or get tombstones. A list that
+// outgrows its memory then is retired, and its successor forwards to it. Sorting, compacting and
+// freeing wait until the channel is idle.
+#ifndef EVENTBUS_SRC_CORE_LISTS_H_
+#define EVENTBUS_SRC_CORE_LISTS_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "eventbus/detail/listener.h"
+#include "eventbus/detail/slot.h"
+#include "src/core/channel.h"
+#include "src/core/channels.h"
+#include "src/core/entities.h"
+#include "src/core/keys.h"
+#include "src/core/list_pool.h"
+#include "src/core/listener_table.h"
+
+namespace eventbus::detail {
+
+class Lists {
+ public:
+  Lists(Channels& channels, Entities& entities, Keys& keys, const ListenerTable& table)
+      : channels_(channels), entities_(entities), keys_(keys), table_(table) {}
+  Lists(const Lists&) = delete;
+  Lists& operator=(const Lists&) = delete;
+  ~Lists();
+
+  // Adds `slot` to a list, and returns where it now is. If this throws, no listener has changed.
+  Slot& Add(Channel& channel, Place place, const Slot& slot);
+
+  // Leaves a tombstone where the listener was, and clears `listener.slot`.
+  void Remove(Channel& channel, Listener& listener) noexcept;
+
+  // Takes away an entity's list, whose listeners have all been removed.
+  void Drop(Channel& channel, Place place) noexcept;
+
+  // Gives each listener on an entity a stand-in in the global list, from now on.
+  void Mirror(Channel& channel);
+
+  // The list in delivery order, for a nested send that finds it unsorted.
+  std::vector<Slot> SortedCopy(SlotList& list, Place place) const;
+
+  // These two need the channel to be idle.
+
+  // Compacts the list if it is half tombstones, or drops it if it is nothing else.
+  void Prune(Channel& channel, Place place) noexcept;
+  // Does what had to wait.
+  void Tidy(Channel& channel) noexcept;
+
+ private:
+  SlotList& ReserveOne(Channel& channel, Place place, const Slot& slot);
+  SlotList& Create(Channel& channel, Place place, std::size_t capacity);
+  SlotList& Grow(Channel& channel, Place place, std::size_t capacity);
+  void MarkUntidy(Channel& channel, Place place);
+  void MoveLive(SlotList& from, SlotList& to, Place place) const noexcept;
+  void Sort(SlotList& list, Place place) const noexcept;
+  void Retire(Channel& channel, SlotList& list) noexcept;
+
+  Channels& channels_;
+  Entities& entities_;
+  Keys& keys_;
+  const ListenerTable& table_;
+  ListPool pool_;
+};
+
+}  // namespace eventbus::detail
+
+#endif  // EVENTBUS_SRC_CORE_LISTS_H_

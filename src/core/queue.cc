@@ -1,0 +1,120 @@
+#include "src/core/queue.h"
+
+#include <algorithm>
+#include <string>
+#include <utility>
+
+#include "absl/cleanup/cleanup.h"
+#include "absl/strings/str_cat.h"
+#include "src/core/records.h"
+
+namespace eventbus::detail {
+
+Queue::Queue(Dispatcher& dispatcher, Errors& errors, Lane& lane, std::size_t max_bytes)
+    : dispatcher_(dispatcher), errors_(errors), lane_(lane), max_bytes_(max_bytes) {
+  dispatcher.queue = this;
+  lane.deliver_envelope = &DeliverEnvelopes;
+}
+
+std::shared_ptr<Lane> Queue::OpenPosterLane() {
+  if (!flushing_ && posters_.size() == posters_.capacity()) ForgetFinishedPosters();
+  auto lane = std::make_shared<Lane>(max_bytes_);
+  lane->deliver_envelope = &DeliverEnvelopes;
+  lane->closed = lane_.closed.load();
+  posters_.push_back({.lane = lane});
+  return lane;
+}
+
+void Queue::ReportFull(const EventType& type) {
+  if (std::exchange(reported_full_, true)) return;
+  errors_.Report(Error::Code::kQueueFull,
+                 absl::StrCat("the queue has reached max_queued_bytes (", max_bytes_, "), so ",
+                              std::string(type.name), " is refused; call Flush more often"));
+}
+
+std::size_t Queue::pending() const {
+  std::uint64_t records = 0;
+  ForEachLane([&](const Lane& lane) { records += lane.size(); });
+  return static_cast<std::size_t>(records) - cancelled_;
+}
+
+void Queue::BeginFlush() {
+  ForgetFinishedPosters();
+  batch_ = lane_.size();
+  for (PosterLane& poster : posters_) poster.batch = poster.lane->size();
+  flushing_ = true;
+}
+
+std::size_t Queue::DeliverBatch() {
+  std::uint64_t records = batch_;
+  reported_full_ = false;
+  skipped_ = 0;
+  Deliver(lane_, batch_);
+  for (std::size_t i = 0; i < posters_.size(); ++i) {  // NOLINT(*-loop-convert): it may grow.
+    Lane& lane = *posters_[i].lane;
+    records += posters_[i].batch;
+    Deliver(lane, posters_[i].batch);
+    if (lane.overflowed.load(std::memory_order_relaxed) && lane.overflowed.exchange(false)) {
+      errors_.Report(Error::Code::kQueueFull,
+                     absl::StrCat("a Poster's queue reached max_queued_bytes (", max_bytes_,
+                                  ") and refused events; call Flush more often"));
+    }
+  }
+  return static_cast<std::size_t>(records) - skipped_;
+}
+
+void Queue::Deliver(Lane& lane, std::uint64_t count) {
+  while (count > 0) {
+    const auto chain = static_cast<std::uint32_t>(std::min<std::uint64_t>(count, kMaxChain));
+    count -= chain;
+    const absl::Cleanup publish = [&] { lane.PublishProgress(); };
+    Record& record = lane.Front();
+    record.deliver(dispatcher_, lane, &record, chain);
+  }
+  lane.Restock();
+}
+
+void Queue::DeliverEnvelopes(Dispatcher& dispatcher, Lane& lane, Record* /*record*/,
+                             std::uint32_t count) {
+  if (const TakenRecord taken(lane); taken.cancelled()) {
+    --dispatcher.queue->cancelled_;
+    ++dispatcher.queue->skipped_;
+  } else if (taken.is_destruction()) {
+    dispatcher.core->Destroy(taken.envelope().target);
+  } else {
+    dispatcher.core->Send(taken.envelope());
+  }
+  if (--count == 0) return;
+  Record& next = lane.Front();
+  next.deliver(dispatcher, lane, &next, count);
+}
+
+void Queue::Clear() {
+  reported_full_ = false;
+  if (flushing_) {  // The record being delivered must stay where it is.
+    ForEachLane([&](Lane& lane) {
+      ForEachRecord(lane, [&](Record& record) { cancelled_ += Cancel(lane, record) ? 1 : 0; });
+    });
+  } else {
+    cancelled_ = 0;
+    ForEachLane(DropAll);
+  }
+}
+
+void Queue::Rehome(const EventType& type, const EventType* successor) {
+  ForEachLane([&](Lane& lane) { cancelled_ += detail::Rehome(lane, type, successor); });
+}
+
+void Queue::Close() noexcept {
+  ForEachLane([](Lane& lane) { lane.closed.store(true, std::memory_order_relaxed); });
+  Clear();
+}
+
+void Queue::ForgetFinishedPosters() {
+  std::erase_if(posters_, [](const PosterLane& poster) {
+    const Lane& lane = *poster.lane;
+    return lane.closed.load(std::memory_order_acquire) && lane.empty() && !lane.overflowed.load();
+  });
+}
+
+}  // namespace eventbus::detail

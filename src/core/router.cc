@@ -1,0 +1,176 @@
+#include "src/core/router.h"
+
+#include <algorithm>
+
+#include "absl/cleanup/cleanup.h"
+#include "src/core/runs.h"
+
+namespace eventbus::detail {
+
+struct Router::Trip {
+  const Audience& audience;
+  const Terms& terms;
+  std::uint64_t sequence_limit;
+  Delivery delivery;
+};
+
+bool Router::Look(const Topic& topic, Channel*& channel) {
+  channel = channels_.Find(topic.channel.id);
+  return channel == nullptr || channels_.Agree(*channel, topic);
+}
+
+bool Router::Gather(const Envelope& envelope, Audience& audience) {
+  if (envelope.type->base != nullptr) return GatherWithBases(envelope, audience);
+  Channel* channel = channels_.FindCached(envelope.channel);
+  if (channel == nullptr || envelope.global()) {
+    if (channel == nullptr && !Look({envelope.channel, envelope.type->name}, channel)) return false;
+    if (channel != nullptr) Ready(*channel, envelope.global());
+    const bool plain = channel == nullptr || (channel->untidy.empty() && !channel->refused);
+    if (plain && !IsWatched(*envelope.type)) channels_.Cache(envelope.channel, channel);
+  }
+  if (channel != nullptr && (channel->listeners > 0 || channel->refused)) {
+    audience.push_back({channel, envelope.event});
+  }
+  return true;
+}
+
+// An event with a base is never cached: its own channel says nothing of the base's listeners.
+bool Router::GatherWithBases(const Envelope& envelope, Audience& audience) {
+  Channel* own = channels_.Open(Topic::Of(*envelope.type));
+  if (own == nullptr) return false;
+  audience.push_back({own, envelope.event});
+  void* event = envelope.event;
+  for (const EventType* type = envelope.type; type->base != nullptr; type = type->base) {
+    event = type->to_base(event);
+    Channel* channel = nullptr;
+    if (!Look(Topic::Of(*type->base), channel)) return false;
+    if (channel != nullptr && channel->listeners > 0) audience.push_back({channel, event});
+  }
+  if (audience.size() == 1 && own->listeners == 0 && !own->refused) audience.clear();
+  for (const Hearing& hearing : audience) Ready(*hearing.channel, envelope.global());
+  return true;
+}
+
+void Router::Ready(Channel& channel, bool global) {
+  if (global && !channel.mirrored && channel.has_entity_lists()) listeners_.lists().Mirror(channel);
+  if (!channel.untidy.empty() && !channels_.IsRunning(channel)) listeners_.lists().Tidy(channel);
+}
+
+bool Router::ShowToHooks(const Envelope& envelope) const {
+  // NOLINTNEXTLINE(modernize-loop-convert): the error handler may add a hook.
+  for (std::size_t i = 0; i < hooks_.size(); ++i) {
+    if (hooks_[i]->Watches(*envelope.type) && !hooks_[i]->BeforeSend(envelope)) return false;
+  }
+  return true;
+}
+
+void Router::AppendAncestors(const Envelope& envelope, const Audience& audience,
+                             std::vector<Entity>& ancestors) const {
+  if (!envelope.type->traits.bubbles || !dispatcher_.IsAlive(envelope.target)) return;
+  if (std::ranges::none_of(audience,
+                           [](const Hearing& h) { return h.channel->has_entity_lists(); })) {
+    return;
+  }
+  const EntityNode* nodes = dispatcher_.entities;
+  for (std::uint32_t index = nodes[envelope.target.index()].parent; index != 0;
+       index = nodes[index].parent) {
+    for (const Hearing& hearing : audience) {
+      if (hearing.channel->on_entity.Find(index) == nullptr) continue;
+      ancestors.push_back(dispatcher_.EntityAt(index));
+      break;
+    }
+  }
+}
+
+Outcome Router::Deliver(const Envelope& envelope, const Audience& audience, const Terms& terms) {
+  Trip trip{.audience = audience,
+            .terms = terms,
+            .sequence_limit = terms.sequence_limit.value_or(listeners_.next_sequence()),
+            .delivery = {.dispatcher = &dispatcher_,
+                         .target = envelope.target,
+                         .current = envelope.target,
+                         .origin = &envelope.origin}};
+  const Frame frame(dispatcher_, *audience.front().channel);
+  const std::span<const Hearing> bases = std::span(audience).subspan(1);
+  for (const Hearing& base : bases) ++base.channel->pins;
+  const absl::Cleanup unpin = [bases] {
+    for (const Hearing& base : bases) --base.channel->pins;
+  };
+
+  if (envelope.global()) {
+    Step(trip, kGlobalPlace, /*bus_wide=*/true);
+  } else if (envelope.type->traits.bubbles) {
+    Walk(trip, envelope);
+  } else if (dispatcher_.IsAlive(envelope.target)) {
+    Step(trip, envelope.target.index(), /*bus_wide=*/true);
+  } else {
+    Step(trip, std::nullopt, /*bus_wide=*/true);
+  }
+  return trip.delivery.consumed ? Outcome::Consumed() : Outcome();
+}
+
+void Router::Walk(Trip& trip, const Envelope& envelope) {
+  const std::size_t first = walks_.size();
+  const absl::Cleanup forget = [&] { walks_.resize(first); };
+  walks_.push_back(envelope.target);
+  if (const auto& ancestors = trip.terms.ancestors) {
+    walks_.insert(walks_.end(), ancestors->begin(), ancestors->end());
+  } else {
+    AppendAncestors(envelope, trip.audience, walks_);
+  }
+
+  Delivery& delivery = trip.delivery;
+  delivery.walking = true;
+  for (std::size_t i = first, end = walks_.size(); i < end && !delivery.stopped; ++i) {
+    delivery.current = walks_[i];
+    if (!dispatcher_.IsAlive(delivery.current)) continue;
+    Step(trip, delivery.current.index(), /*bus_wide=*/false);
+    if (delivery.consumed) return;
+  }
+  delivery.walking = delivery.halted = false;
+  delivery.current = envelope.target;
+  Step(trip, std::nullopt, /*bus_wide=*/true);
+}
+
+// Runs the audience's lists in `place`, with or without the bus-wide ones, in one order.
+void Router::Step(Trip& trip, std::optional<Place> place, bool bus_wide) {
+  absl::InlinedVector<Cursor, 8> cursors;
+  std::vector<std::vector<Slot>> copies;
+  const auto add = [&](const Hearing& hearing, Place from) {
+    SlotList* list = hearing.channel->At(from);
+    if (list == nullptr) return;
+    std::span<Slot> slots(list->begin(), list->end());
+    if (list->unsorted) slots = copies.emplace_back(listeners_.lists().SortedCopy(*list, from));
+    if (!slots.empty())
+      cursors.push_back({slots.data(), slots.data() + slots.size(), hearing.event});
+  };
+  for (const Hearing& hearing : trip.audience) {
+    if (place) add(hearing, *place);
+    if (bus_wide) add(hearing, kBusWidePlace);
+  }
+
+  const bool everyone = trip.terms.pass == Pass::kEveryone &&
+                        !trip.delivery.origin->skips_entities &&
+                        trip.sequence_limit == listeners_.next_sequence();
+  ForEachRun(cursors, trip.delivery, [&](Slot* begin, Slot* end, void* event) {
+    if (everyone) {
+      Run(begin, end, event, trip.delivery);
+    } else {
+      RunChosen(trip, begin, end, event);
+    }
+  });
+}
+
+// Runs one slot at a time, leaving out the listeners that the trip is not for.
+void Router::RunChosen(Trip& trip, Slot* begin, Slot* end, void* event) const {
+  const Pass pass = trip.terms.pass;
+  for (Slot* slot = begin; slot != end && !trip.delivery.halted; ++slot) {
+    const Listener* listener = listeners_.table().Of(*slot);
+    if (listener == nullptr || slot->sequence >= trip.sequence_limit) continue;
+    if (pass != Pass::kEveryone && listener->immediate != (pass == Pass::kImmediate)) continue;
+    if (trip.delivery.origin->skips_entities && IsEntity(listener->place)) continue;
+    Run(slot, slot + 1, event, trip.delivery);
+  }
+}
+
+}  // namespace eventbus::detail

@@ -1,0 +1,96 @@
+// Takes any event to its listeners: the slow way, of which the plain send is a special case.
+#ifndef EVENTBUS_SRC_CORE_ROUTER_H_
+#define EVENTBUS_SRC_CORE_ROUTER_H_
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "absl/container/inlined_vector.h"
+#include "eventbus/detail/dispatcher.h"
+#include "eventbus/detail/envelope.h"
+#include "eventbus/outcome.h"
+#include "src/core/channel.h"
+#include "src/core/channels.h"
+#include "src/core/hook.h"
+#include "src/core/listeners.h"
+#include "src/core/runaways.h"
+
+namespace eventbus::detail {
+
+// A channel that an event is heard on: its own, or a base's.
+struct Hearing {
+  Channel* channel;
+  void* event;
+};
+
+// Empty if nobody listens. Otherwise the event's own channel comes first.
+using Audience = absl::InlinedVector<Hearing, 4>;
+
+// A Hold splits an event's listeners in two.
+enum class Pass : std::uint8_t { kEveryone, kImmediate, kHeld };
+
+// Who among the audience hears an event that is delivered later than it was sent.
+struct Terms {
+  Pass pass = Pass::kEveryone;
+  std::optional<std::uint64_t> sequence_limit{};       // Who had subscribed by then.
+  std::optional<std::span<const Entity>> ancestors{};  // Its target's, then.
+};
+
+class Router {
+ public:
+  Router(Dispatcher& dispatcher, Channels& channels, Listeners& listeners, Runaways& runaways,
+         const std::vector<Hook*>& hooks)
+      : dispatcher_(dispatcher),
+        channels_(channels),
+        listeners_(listeners),
+        runaways_(runaways),
+        hooks_(hooks) {}
+
+  // Fills `audience`, and readies its lists. False, after an error, if the event's type conflicts.
+  bool Gather(const Envelope& envelope, Audience& audience);
+
+  // The same for a delivery that is to start now, which a runaway may also refuse.
+  bool Admit(const Envelope& envelope, Audience& audience) {
+    return Gather(envelope, audience) &&
+           (audience.empty() || runaways_.Admit(*audience.front().channel));
+  }
+
+  bool IsWatched(const EventType& type) const {
+    return std::ranges::any_of(hooks_, [&](const Hook* hook) { return hook->Watches(type); });
+  }
+
+  // Shows a watched event to the hooks, and returns whether it is to be heard here.
+  bool ShowToHooks(const Envelope& envelope) const;
+
+  // Appends those ancestors of the target that the event would be heard on.
+  void AppendAncestors(const Envelope& envelope, const Audience& audience,
+                       std::vector<Entity>& ancestors) const;
+
+  // The audience was just admitted, and is not empty.
+  Outcome Deliver(const Envelope& envelope, const Audience& audience, const Terms& terms);
+
+ private:
+  struct Trip;
+
+  bool Look(const Topic& topic, Channel*& channel);
+  bool GatherWithBases(const Envelope& envelope, Audience& audience);
+  void Ready(Channel& channel, bool global);
+  void Walk(Trip& trip, const Envelope& envelope);
+  void Step(Trip& trip, std::optional<Place> place, bool bus_wide);
+  void RunChosen(Trip& trip, Slot* begin, Slot* end, void* event) const;
+
+  Dispatcher& dispatcher_;
+  Channels& channels_;
+  Listeners& listeners_;
+  Runaways& runaways_;
+  const std::vector<Hook*>& hooks_;
+  std::vector<Entity> walks_;  // The ancestors of each running walk, outermost first.
+};
+
+}  // namespace eventbus::detail
+
+#endif  // EVENTBUS_SRC_CORE_ROUTER_H_

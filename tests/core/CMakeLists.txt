@@ -1,0 +1,9 @@
+add_library(core_test_events STATIC)
+eventbus_set_warnings(core_test_events)
+eventbus_generate(TARGET core_test_events PROTOS events.proto IMPORT_DIRS "${PROJECT_SOURCE_DIR}")
+target_link_libraries(core_test_events PUBLIC eventbus::eventbus)
+
+eventbus_add_test(core_test
+  SOURCES delivery_test.cc entity_test.cc failure_test.cc queue_test.cc subscription_test.cc
+  LIBRARIES core_test_events)
+eventbus_add_test(thread_test SOURCES thread_test.cc LIBRARIES core_test_events LABELS threads)

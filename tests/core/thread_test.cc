@@ -1,0 +1,87 @@
+// Posters and the bus's thread: rule D13.
+
+#include <array>
+#include <atomic>
+#include <memory>
+#include <thread>
+#include <vector>
+
+#include "tests/bus_test.h"
+#include "tests/core/events.eventbus.h"
+
+namespace eventbus {
+namespace {
+
+using namespace ::test;  // NOLINT(google-build-using-namespace)
+
+using Threads = BusTest;
+
+constexpr int kWorkers = 8;
+
+TEST_F(Threads, EachPostersEventsKeepTheirOrder) {
+  constexpr int kEach = 5000;
+  std::array<int, kWorkers> next{};
+  On<Ping>({}, [&](const Ping& ping) { ASSERT_EQ(ping.n() % kEach, next[ping.n() / kEach]++); });
+  std::vector<std::jthread> workers;
+  workers.reserve(kWorkers);
+  for (int worker = 0; worker < kWorkers; ++worker) {
+    workers.emplace_back([worker, poster = bus.MakePoster()]() mutable {
+      for (int i = 0; i < kEach; ++i) {
+        const Ping::Fields fields{.n = worker * kEach + i};
+        ASSERT_TRUE(i % 9 == 0 ? Ping::Post(poster, GameId{1}, fields)
+                               : Ping::Post(poster, fields));
+      }
+    });
+  }
+  for (std::size_t taken = 0; taken < std::size_t{kWorkers} * kEach; std::this_thread::yield()) {
+    taken += bus.Flush();
+  }
+  EXPECT_THAT(next, testing::Each(kEach));
+}
+
+TEST_F(Threads, PostersSurviveABusThatFlushesClearsAndDies) {
+  auto dying = std::make_unique<Bus>(
+      BusOptions{.max_queued_bytes = 1 << 16, .on_error = [](const Error&) {}});
+  std::atomic<bool> dead = false;
+  std::vector<std::jthread> workers;
+  workers.reserve(kWorkers);
+  for (int worker = 0; worker < kWorkers; ++worker) {
+    workers.emplace_back([&dead, poster = dying->MakePoster()]() mutable {
+      while (!dead) {
+        if (!Say::Post(poster, {.text = std::string(40, 'x')})) std::this_thread::yield();
+      }
+      EXPECT_FALSE(Say::Post(poster));
+    });
+  }
+  Say::Subscribe(*dying, [](const Say& say) { ASSERT_EQ(say.text().size(), 40U); }).Detach();
+  for (std::size_t taken = 0; taken < 10'000; std::this_thread::yield()) {
+    taken += dying->Flush();
+    if (taken % 3 == 1) dying->ClearQueue();
+  }
+  dying.reset();
+  dead = true;
+}
+
+TEST_F(Threads, AdoptThreadHandsTheBusOver) {
+  Listen<Ping>("ping");
+  std::jthread([&] {
+    bus.AdoptThread();
+    Ping::Send(bus);
+  }).join();
+  bus.AdoptThread();
+  Ping::Send(bus);
+  EXPECT_EQ(Heard(), "ping ping");
+}
+
+#ifndef NDEBUG
+TEST(ThreadsDeathTest, DebugBuildsCatchTheWrongThread) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  Bus bus;
+  Ping::Send(bus);
+  EXPECT_DEATH_IF_SUPPORTED(std::jthread([&] { Ping::Send(bus); }), "wrong thread");
+  EXPECT_DEATH_IF_SUPPORTED(std::jthread([&] { bus.CreateEntity(); }), "wrong thread");
+}
+#endif
+
+}  // namespace
+}  // namespace eventbus
