@@ -57,6 +57,11 @@ need_conda_env() {
   echo "$*" >"$prefix/.packages"
 }
 
+# Lets CMake find EnTT, the benchmarks' peer, if it can be fetched. An installed one is found anyway.
+find_entt() {
+  if has micromamba && (need_conda_env entt entt=3.16); then export EnTT_ROOT=$cache/entt; fi
+}
+
 # configure <preset> <folder under the build root> [cmake option]...
 configure() {
   cmake -S "$root" --preset "$1" -B "$build_root/$2" --log-level=WARNING "${@:3}"
