@@ -64,7 +64,7 @@ endfunction()
 function(eventbus_add_python_test name script)
   if(NOT CMAKE_CROSSCOMPILING)
     find_package(Python3 3.9 REQUIRED)
-    add_test(NAME ${name}
+    add_test(NAME ${name} COMMAND_EXPAND_LISTS
              COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/${script}" ${ARGN})
     set_tests_properties(${name} PROPERTIES TIMEOUT 1200)
   endif()
