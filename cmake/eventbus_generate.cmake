@@ -14,7 +14,7 @@
 cmake_policy(VERSION 3.22...3.25)
 
 function(eventbus_generate)
-  cmake_parse_arguments(PARSE_ARGV 0 arg "" "TARGET" "PROTOS;IMPORT_DIRS;OPTIONS")
+  cmake_parse_arguments(arg "" "TARGET" "PROTOS;IMPORT_DIRS;OPTIONS" ${ARGN})
   if(arg_UNPARSED_ARGUMENTS OR NOT arg_TARGET OR NOT arg_PROTOS)
     message(FATAL_ERROR "Usage: eventbus_generate(TARGET <target> PROTOS <file>... "
                         "[IMPORT_DIRS <folder>...] [OPTIONS <plugin parameter>...])")

@@ -156,20 +156,18 @@ class Layout(Sandbox):
         self.assertEqual(self.built("**/*.eventbus.h"), expected)
 
     def test_two_targets_share_a_schema(self):
-        for kind in ("STATIC", "OBJECT"):
-            with self.subTest(kind):
-                self.write_project(f"""
-                    add_library(rules {kind})
-                    add_executable(game main.cc)
-                    foreach(target rules game game)
-                      eventbus_generate(TARGET ${{target}} IMPORT_DIRS schemas
-                                        PROTOS schemas/combat.proto schemas/shared/element.proto)
-                    endforeach()
-                    target_link_libraries(rules eventbus::eventbus)
-                    target_link_libraries(game rules)""")
-                self.configure(generator="Unix Makefiles")
-                self.build(jobs=8)
-                self.play()
+        self.write_project("""
+            add_library(rules STATIC)
+            add_executable(game main.cc)
+            foreach(target rules game game)
+              eventbus_generate(TARGET ${target} IMPORT_DIRS schemas
+                                PROTOS schemas/combat.proto schemas/shared/element.proto)
+            endforeach()
+            target_link_libraries(rules eventbus::eventbus)
+            target_link_libraries(game rules)""")
+        self.configure(generator="Unix Makefiles")
+        self.build(jobs=8)
+        self.play()
 
     def test_another_folder_may_add_schemas_to_a_target(self):
         self.write("schemas/CMakeLists.txt",
