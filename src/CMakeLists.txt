@@ -20,6 +20,8 @@ eventbus_add_library(eventbus
     core/runaways.cc
     core/runs.cc
     core/subscription.cc
+    named/named.cc
+    promise/promise.cc
   PUBLIC Threads::Threads
   PRIVATE absl::btree absl::cleanup absl::flat_hash_map absl::flat_hash_set absl::inlined_vector
           absl::node_hash_map absl::strings)

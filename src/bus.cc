@@ -11,6 +11,7 @@
 #include "eventbus/detail/post.h"
 #include "src/core/parts.h"
 #include "src/core/records.h"
+#include "src/named/named_type.h"
 
 namespace eventbus::detail {
 namespace {
@@ -43,6 +44,10 @@ class BusCore final : public Core, public Parts {
     if (check_threads_ && std::this_thread::get_id() != thread_) {
       Abort("a bus was called from the wrong thread; use a Poster there, or call AdoptThread");
     }
+  }
+
+  void ReportMisuse(std::string_view message) override {
+    errors.Report(Error::Code::kMisuse, std::string(message));
   }
 
   Entity CreateEntity(Entity parent) override {
@@ -174,7 +179,9 @@ class BusCore final : public Core, public Parts {
 
   std::shared_ptr<Lane> OpenPosterLane() override {
     CheckThread();
-    return queue.OpenPosterLane();
+    std::shared_ptr<Lane> lane = queue.OpenPosterLane();
+    lane->named_type = &kNamedType;
+    return lane;
   }
 
   Listener* AddListener(const Topic& topic, const SubscribeOptions& options,
@@ -247,6 +254,15 @@ class BusCore final : public Core, public Parts {
     registry.Remove(schema);
     listeners.Reap();
   }
+
+  const EventType* FindRegistered(std::uint64_t id) const override {
+    CheckThread();
+    return registry.Find(id);
+  }
+
+  std::span<const Schema* const> RegisteredSchemas() const override { return registry.schemas(); }
+
+  const EventType& NamedType() const override { return kNamedType; }
 
   void OpenHold() override {
     CheckThread();

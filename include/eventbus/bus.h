@@ -28,6 +28,8 @@
 namespace eventbus {
 
 class Bus;
+template <class T>
+class Wait;
 
 namespace detail {
 
@@ -178,6 +180,10 @@ class Bus {
   Subscription Subscribe(Object&& object) {
     return Subscribe<E, kMethod>(SubscribeOptions{}, std::forward<Object>(object));
   }
+
+  // For `co_await` in a Task: the next E from now on. Defined in "eventbus/task.h".
+  template <AnyEvent E>
+  Wait<E> Next(SubscribeOptions options = {});
 
   // These return how many listeners they ended.
 

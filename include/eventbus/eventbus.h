@@ -5,7 +5,10 @@
 // IWYU pragma: begin_exports
 #include "eventbus/event.h"
 #include "eventbus/hold.h"
+#include "eventbus/named.h"
+#include "eventbus/promise.h"
 #include "eventbus/schema.h"
+#include "eventbus/task.h"
 // IWYU pragma: end_exports
 
 #endif  // EVENTBUS_EVENTBUS_H_

@@ -51,6 +51,7 @@ class Poster {
 
  private:
   friend class Bus;
+  friend class Named;
 
   explicit Poster(std::shared_ptr<detail::Lane> lane) : lane_(std::move(lane)) {}
 

@@ -18,8 +18,8 @@ class [[nodiscard(
     "the listener ends with its Subscription: keep it, or Detach() it")]] Subscription {
  public:
   constexpr Subscription() = default;
-  Subscription(detail::Core& core, detail::Listener& listener)
-      : core_(&core), listener_(&listener) {
+  Subscription(detail::ListenerHost& host, detail::Listener& listener)
+      : host_(&host), listener_(&listener) {
     listener.handle = this;
   }
   Subscription(Subscription&& other) noexcept { TakeOver(other); }
@@ -31,7 +31,7 @@ class [[nodiscard(
     return *this;
   }
   ~Subscription() {
-    if (active()) core_->EndListener(*listener_);
+    if (active()) host_->EndListener(*listener_);
   }
 
   // True until the listener ends, also while it is paused.
@@ -43,17 +43,17 @@ class [[nodiscard(
   void Unsubscribe() noexcept {
     if (!active()) return;
 #ifndef NDEBUG
-    core_->CheckThread();
+    host_->CheckThread();
 #endif
-    core_->EndListener(*listener_);
+    host_->EndListener(*listener_);
   }
 
   // A paused listener misses events, and keeps its place in the order.
   void Pause() {
-    if (active()) core_->SetPaused(*listener_, true);
+    if (active()) host_->SetPaused(*listener_, true);
   }
   void Resume() {
-    if (active()) core_->SetPaused(*listener_, false);
+    if (active()) host_->SetPaused(*listener_, false);
   }
 
   // The listener lives on until its entity or the bus ends; this handle becomes inactive.
@@ -63,12 +63,12 @@ class [[nodiscard(
 
  private:
   void TakeOver(Subscription& other) {
-    core_ = other.core_;
+    host_ = other.host_;
     listener_ = std::exchange(other.listener_, nullptr);
     if (active()) listener_->handle = this;
   }
 
-  detail::Core* core_ = nullptr;
+  detail::ListenerHost* host_ = nullptr;
   detail::Listener* listener_ = nullptr;
 };
 

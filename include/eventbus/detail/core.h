@@ -9,6 +9,8 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
+#include <string_view>
 #include <utility>
 
 #include "eventbus/detail/compiler.h"
@@ -43,22 +45,30 @@ class CoreRef {
   std::shared_ptr<Core* const> cell_;
 };
 
-// The methods of Bus and Subscription that have the same names say what these do.
-class Core {
+// What a Subscription needs of whatever keeps its listener: a bus or a promise.
+class ListenerHost {
+ public:
+  ListenerHost() = default;
+  ListenerHost(const ListenerHost&) = delete;
+  ListenerHost& operator=(const ListenerHost&) = delete;
+  virtual ~ListenerHost() = default;
+
+  virtual void EndListener(Listener& listener) noexcept = 0;
+  virtual void SetPaused(Listener& listener, bool paused) = 0;
+  virtual void CheckThread() const = 0;  // Aborts with a message on the wrong one.
+};
+
+// The methods of Bus that have the same names say what these do.
+class Core : public ListenerHost {
  public:
   EVENTBUS_API static std::unique_ptr<Core> Make(Dispatcher& dispatcher, Lane& lane,
                                                  BusOptions options, bool check_threads);
-
-  Core() = default;
-  Core(const Core&) = delete;
-  Core& operator=(const Core&) = delete;
-  virtual ~Core() = default;
 
   // Ends everything whose destructor might still call the bus.
   virtual void Close() noexcept = 0;
   virtual CoreRef Ref() const = 0;
   virtual void AdoptThread() = 0;
-  virtual void CheckThread() const = 0;  // Aborts with a message on the wrong one.
+  virtual void ReportMisuse(std::string_view message) = 0;
 
   virtual Entity CreateEntity(Entity parent) = 0;
   virtual bool SetParent(Entity child, Entity parent) = 0;
@@ -88,14 +98,18 @@ class Core {
   // Null for an inactive subscription. Null `ops` stand for a null callable, which is reported.
   virtual Listener* AddListener(const Topic& topic, const SubscribeOptions& options,
                                 const ListenerOps* ops) = 0;
-  virtual void EndListener(Listener& listener) noexcept = 0;
-  virtual void SetPaused(Listener& listener, bool paused) = 0;
   virtual std::size_t UnsubscribeAll(std::uint64_t id) = 0;
   virtual std::size_t UnsubscribeOwner(const void* owner, const Where& on,
                                        std::optional<std::uint64_t> id) = 0;
 
   virtual bool Register(const Schema& schema) = 0;
   virtual void Unregister(const Schema& schema) noexcept = 0;
+  // Both are valid until a registration begins or ends.
+  virtual const EventType* FindRegistered(std::uint64_t id) const = 0;
+  virtual std::span<const Schema* const> RegisteredSchemas() const = 0;
+
+  // The row that all named events share.
+  virtual const EventType& NamedType() const = 0;
 
   virtual void OpenHold() = 0;
   virtual void CloseHold(bool deliver) = 0;

@@ -139,7 +139,8 @@ inline bool Deliver(Dispatcher& dispatcher, const ChannelLists& channel, SlotLis
 // What the plain path needs of an event's traits, as constants that need no storage.
 template <class E>
 struct Plain {
-  EVENTBUS_ALWAYS_INLINE static const ChannelLists* Channel(const Dispatcher& dispatcher) {
+  EVENTBUS_ALWAYS_INLINE static const ChannelLists* Channel(const Dispatcher& dispatcher,
+                                                            const E& /*event*/) {
     constexpr std::size_t kCell = Dispatcher::CellOf(E::kTraits.id);
     constexpr std::uint64_t kLayout = E::kTraits.layout;
     const Cell& cell = dispatcher.cells[kCell];
@@ -164,7 +165,7 @@ struct Plain {
 
 template <class E>
 EVENTBUS_ALWAYS_INLINE bool Dispatcher::TrySend(const E& event, Outcome& outcome) {
-  const ChannelLists* channel = Plain<E>::Channel(*this);
+  const ChannelLists* channel = Plain<E>::Channel(*this, event);
   if (channel == nullptr || channel->other_lists != 0) [[unlikely]] {
     return false;
   }
@@ -179,7 +180,7 @@ EVENTBUS_ALWAYS_INLINE bool Dispatcher::TrySend(const E& event, Outcome& outcome
 template <class E>
 EVENTBUS_ALWAYS_INLINE bool Dispatcher::TrySend(Entity target, const E& event, Outcome& outcome) {
   constexpr bool kBubbles = E::kTraits.bubbles;
-  const ChannelLists* channel = Plain<E>::Channel(*this);
+  const ChannelLists* channel = Plain<E>::Channel(*this, event);
   if (channel == nullptr) [[unlikely]] {
     return false;
   }

@@ -90,6 +90,7 @@ class Lane {
 
   // Delivers what AppendEnvelope wrote. Set by the reader, so that it is the reader's own code.
   Record::Deliver deliver_envelope = nullptr;
+  const EventType* named_type = nullptr;  // Likewise the reader's own: see Core::NamedType.
 
   std::atomic<bool> closed = false;      // The other side has gone.
   std::atomic<bool> overflowed = false;  // Set by Reserve.
