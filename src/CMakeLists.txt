@@ -22,6 +22,9 @@ eventbus_add_library(eventbus
     core/subscription.cc
     named/named.cc
     promise/promise.cc
+    reflect/dynamic_event.cc
+    reflect/field_ref.cc
+    reflect/print.cc
   PUBLIC Threads::Threads
   PRIVATE absl::btree absl::cleanup absl::flat_hash_map absl::flat_hash_set absl::inlined_vector
           absl::node_hash_map absl::strings)

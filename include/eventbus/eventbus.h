@@ -3,9 +3,11 @@
 #define EVENTBUS_EVENTBUS_H_
 
 // IWYU pragma: begin_exports
+#include "eventbus/dynamic_event.h"
 #include "eventbus/event.h"
 #include "eventbus/hold.h"
 #include "eventbus/named.h"
+#include "eventbus/print.h"
 #include "eventbus/promise.h"
 #include "eventbus/schema.h"
 #include "eventbus/task.h"

@@ -1,0 +1,44 @@
+// Any event or message as one line of protobuf's text format.
+#ifndef EVENTBUS_PRINT_H_
+#define EVENTBUS_PRINT_H_
+
+#include <iosfwd>
+#include <string>
+
+#include "eventbus/detail/compiler.h"
+#include "eventbus/event_type.h"
+#include "eventbus/schema.h"
+
+namespace eventbus {
+
+EVENTBUS_API std::string ToText(const EventType& type, const void* event);
+EVENTBUS_API std::string ToText(const MessageType& type, const void* message);
+
+template <class T>
+concept Printable = AnyEvent<T> || AnyMessage<T>;
+
+// As in `amount: 10 at { x: 1 }`. A number with modifiers is its result. An entity, which has no
+// NetId without its bus, is `{ index: 3 generation: 1 }`.
+template <Printable T>
+std::string ToText(const T& value) {
+  return ToText(T::kType, &value);
+}
+
+// As in `combat.DoDamage { amount: 10 }`.
+template <class Traits, Printable T>
+std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out,
+                                             const T& value) {
+  const std::string text = ToText(value);
+  return out << std::string(T::kType.name) + " { " + text + (text.empty() ? "}" : " }");
+}
+
+// GoogleTest finds this for an event by itself, and for a plain message after
+// `using eventbus::PrintTo;` in the message's namespace.
+template <Printable T>
+void PrintTo(const T& value, std::ostream* out) {
+  eventbus::operator<<(*out, value);
+}
+
+}  // namespace eventbus
+
+#endif  // EVENTBUS_PRINT_H_

@@ -1,0 +1,136 @@
+#include "eventbus/print.h"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <limits>
+#include <string>
+#include <variant>
+
+#include "absl/strings/charconv.h"
+#include "absl/strings/escaping.h"
+#include "absl/strings/str_cat.h"
+#include "eventbus/dynamic_event.h"
+#include "eventbus/field_ref.h"
+
+namespace eventbus {
+namespace {
+
+// As protobuf does it: with the digits that every T keeps, or with all if those lose the value.
+template <class T>
+std::string SpellReal(T number) {
+  if (std::isnan(number)) return "nan";
+  char text[32];
+  const auto write = [&](int digits) {
+    return std::to_chars(text, std::end(text), number, std::chars_format::general, digits).ptr;
+  };
+  char* end = write(std::numeric_limits<T>::digits10);
+  T parsed = 0;
+  absl::from_chars(text, end, parsed);
+  if (parsed != number) end = write(std::numeric_limits<T>::max_digits10);
+  return {text, end};
+}
+
+struct Speller {
+  std::string operator()(bool flag) const { return flag ? "true" : "false"; }
+  std::string operator()(std::uint64_t number) const { return absl::StrCat(number); }
+  std::string operator()(std::int64_t number) const {
+    if (enumeration == nullptr) return absl::StrCat(number);
+    const auto found = std::ranges::find(enumeration->values, number, &EnumValue::number);
+    return found != enumeration->values.end() ? std::string(found->name) : absl::StrCat(number);
+  }
+  std::string operator()(double number) const {
+    return is_float ? SpellReal(static_cast<float>(number)) : SpellReal(number);
+  }
+  std::string operator()(std::string_view text) const {
+    return absl::StrCat("\"", absl::CEscape({text.data(), text.size()}), "\"");
+  }
+  std::string operator()(Entity entity) const {
+    if (!entity) return "{ }";
+    return absl::StrCat("{ index: ", entity.index(), " generation: ", entity.generation(), " }");
+  }
+
+  const EnumType* enumeration = nullptr;
+  bool is_float = false;
+};
+
+// Negative zero is not.
+bool IsZero(const Value& value) {
+  const auto is_zero = []<class T>(T held) {
+    if constexpr (std::is_same_v<T, double>) {
+      if (std::signbit(held)) return false;
+    }
+    return held == T{};
+  };
+  return std::visit(is_zero, value.variant());
+}
+
+// Every word is written with a space after it.
+class Printer {
+ public:
+  std::string Print(const FieldRef& message) && {
+    AddFields(message);
+    if (!text_.empty()) text_.pop_back();
+    return std::move(text_);
+  }
+
+ private:
+  void AddFields(const FieldRef& message) {
+    for (const FieldType& field : message.fields()) {
+      const FieldRef member = message.Get(field.name);
+      if (field.shape == Shape::kList || field.shape == Shape::kMap) {
+        member.ForEach([&](const Value& key, const FieldRef& element) { AddEntry(key, element); });
+      } else if (member.has()) {
+        Add(field.name, member,
+            field.presence == Presence::kImplicit && field.shape != Shape::kOptional);
+      }
+    }
+  }
+
+  void AddEntry(const Value& key, const FieldRef& element) {
+    const FieldType& field = *element.field();
+    if (field.shape == Shape::kList) return Add(field.name, element);
+    (text_ += field.name) += " { key: " + std::visit(Speller{}, key.variant()) + " ";
+    Add("value", element);
+    text_ += "} ";
+  }
+
+  void Add(std::string_view name, const FieldRef& single, bool unless_zero = false) {
+    const FieldType& field = *single.field();
+    if (field.type == ValueType::kMessage) return AddMessage(name, single, unless_zero);
+    const Value value = *single.value();
+    if (unless_zero && IsZero(value)) return;
+    (text_ += name) += field.type == ValueType::kEntity ? " " : ": ";
+    const Speller speller{field.enumeration, field.type == ValueType::kFloat};
+    text_ += std::visit(speller, value.variant()) + " ";
+  }
+
+  void AddMessage(std::string_view name, const FieldRef& message, bool unless_empty) {
+    const std::size_t before = text_.size();
+    const std::size_t opened = ((text_ += name) += " { ").size();
+    AddFields(message);
+    if (unless_empty && text_.size() == opened) {
+      text_.resize(before);
+    } else {
+      text_ += "} ";
+    }
+  }
+
+  std::string text_;
+};
+
+}  // namespace
+
+std::string ToText(const FieldRef& message) { return Printer().Print(message); }
+
+std::string ToText(const EventType& type, const void* event) {
+  detail::Inspection inspection;
+  return ToText(FieldRef(inspection, type, event, detail::Rights::kRead));
+}
+
+std::string ToText(const MessageType& type, const void* message) {
+  detail::Inspection inspection;
+  return ToText(FieldRef(inspection, type, message, detail::Rights::kRead));
+}
+
+}  // namespace eventbus
