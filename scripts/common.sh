@@ -53,11 +53,12 @@ need_conda_env() {
   [[ $(cat "$prefix/.packages" 2>/dev/null) != "$*" ]] || return 0
   has micromamba || fail "micromamba is not on PATH. It is needed to install: $*"
   rm -rf "$prefix"
-  micromamba create --quiet --yes --prefix "$prefix" --channel conda-forge "$@" >&2
+  micromamba create --quiet --yes --prefix "$prefix" --channel conda-forge "$@" >&2 ||
+    fail "could not install: $*"
   echo "$*" >"$prefix/.packages"
 }
 
-# Lets CMake find EnTT, the benchmarks' peer, if it can be fetched. An installed one is found anyway.
+# Lets CMake find EnTT, the benchmarks' peer, if it can be fetched. An installed one needs no help.
 find_entt() {
   if has micromamba && (need_conda_env entt entt=3.16); then export EnTT_ROOT=$cache/entt; fi
 }
