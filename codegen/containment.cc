@@ -58,6 +58,9 @@ void BoxRecursiveFields(const std::vector<Message*>& cluster) {
       if (!members.contains(field.message)) continue;
       message->recursive = true;
       field.boxed = !field.is_collection() && !field.options.base;
+      // The standard lets a struct hold a std::vector of itself, and nothing more.
+      field.deferred =
+          field.is_collection() && (field.shape == Shape::kMap || field.message != message);
       if (field.boxed) field.shape = Shape::kOptional;
     }
   }

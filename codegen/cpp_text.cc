@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstdint>
 #include <iterator>
+#include <locale>
 #include <vector>
 
 #include "absl/algorithm/container.h"
@@ -21,6 +22,15 @@ namespace {
 
 bool IsWordCharacter(char c) { return absl::ascii_isalnum(c) || c == '_'; }
 
+bool IsUtf8(absl::string_view text) {
+  using Decoder = std::codecvt<char32_t, char8_t, std::mbstate_t>;
+  const std::u8string bytes(text.begin(), text.end());
+  std::mbstate_t state{};
+  return std::use_facet<Decoder>(std::locale::classic())
+             .length(state, bytes.data(), bytes.data() + bytes.size(), bytes.size()) ==
+         std::ssize(bytes);
+}
+
 std::string CommentLine(absl::string_view text) {
   // These change the direction of text, so that code can look like a comment. Compilers warn.
   std::string line = absl::StrReplaceAll(text, {{"\u202A", ""},
@@ -32,6 +42,7 @@ std::string CommentLine(absl::string_view text) {
                                                 {"\u2067", ""},
                                                 {"\u2068", ""},
                                                 {"\u2069", ""}});
+  if (!IsUtf8(line)) line = absl::CHexEscape(absl::StripTrailingAsciiWhitespace(line));
   std::ranges::replace_if(line, [](char c) { return absl::ascii_iscntrl(c); }, ' ');
   absl::StripTrailingAsciiWhitespace(&line);
   // A final backslash, or its trigraph, would pull the next line of code into the comment.

@@ -67,9 +67,11 @@ std::string MemberTypeOf(const Message& owner, const Field& field) {
     return absl::StrCat("::eventbus::Oneof<", absl::StrJoin(cases, ", "), ">");
   }
   std::string value = BoxedIfNeeded(field);
-  if (field.shape == Shape::kList) return absl::StrCat("std::vector<", value, ">");
-  if (field.shape == Shape::kMap) {
-    return absl::StrCat("std::map<", BuiltInType(field.key_type), ", ", value, ">");
+  if (field.is_collection()) {
+    const bool is_map = field.shape == Shape::kMap;
+    return absl::StrCat(field.deferred ? "::eventbus::Recursive<" : "",
+                        is_map ? "std::map" : "std::vector", field.deferred ? ", " : "<",
+                        is_map ? BuiltInType(field.key_type) + ", " : "", value, ">");
   }
   if (field.shape == Shape::kValue || field.boxed) return value;
   return absl::StrCat("std::optional<", value, ">");

@@ -81,7 +81,9 @@ struct Field : Declaration {
   int case_index = 0;  // In the oneof's variant, so from 1.
   Constant default_value;
   FieldOptions options;
-  bool boxed = false;  // Containment: its type can contain the field's own message.
+  // Containment: the field's type can contain its own message, and so is held in
+  bool boxed = false;     // a Box,
+  bool deferred = false;  // or a Recursive collection.
 
   bool is_text() const { return type == ValueType::kString || type == ValueType::kBytes; }
   bool is_collection() const { return shape == Shape::kList || shape == Shape::kMap; }

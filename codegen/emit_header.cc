@@ -29,15 +29,23 @@ class Includes {
     }
   }
 
+  // <windows.h> makes macros of min and max, which a standard header may not survive. The first
+  // one stands outside the guard, so that a library that removes those macros for good still does.
   std::string Emit() const {
-    std::string code = "\n";
-    for (const std::string& name : standard_) absl::StrAppend(&code, "#include <", name, ">\n");
-    code += "\n";
-    for (const std::string& name : others_) absl::StrAppend(&code, "#include \"", name, "\"\n");
-    return code;
+    const std::string guarded = Lines(standard_, "<", ">") + Lines(library_, "\"", "\"");
+    return absl::StrCat("\n#include <cstdint>\n\n", WithoutMacros({"max", "min"}, guarded),
+                        others_.empty() ? "" : "\n", Lines(others_, "\"", "\""));
   }
 
  private:
+  static std::string Lines(const std::set<std::string>& paths, const char* open,
+                           const char* close) {
+    std::string code;
+    for (const std::string& path : paths)
+      absl::StrAppend(&code, "#include ", open, path, close, "\n");
+    return code;
+  }
+
   void Add(const File& imported) {
     if (&imported != &file_ && !imported.well_known) others_.insert(OutputPath(imported, ".h"));
   }
@@ -69,14 +77,15 @@ class Includes {
     }
     const double* real = std::get_if<double>(&field.default_value);
     if (real != nullptr && !std::isfinite(*real)) standard_.insert("limits");
-    if (field.boxed) others_.insert("eventbus/box.h");
-    if (field.oneof != nullptr) others_.insert("eventbus/oneof.h");
-    if (field.options.modifiers) others_.insert("eventbus/modifiers.h");
+    if (field.boxed || field.deferred) library_.insert("eventbus/recursive.h");
+    if (field.oneof != nullptr) library_.insert("eventbus/oneof.h");
+    if (field.options.modifiers) library_.insert("eventbus/modifiers.h");
   }
 
   const File& file_;
-  std::set<std::string> standard_ = {"cstdint"};
-  std::set<std::string> others_ = {"eventbus/detail/generated.h", "eventbus/event.h"};
+  std::set<std::string> standard_;
+  std::set<std::string> library_ = {"eventbus/detail/generated.h", "eventbus/event.h"};
+  std::set<std::string> others_;
 };
 
 // Many headers may define one well-known type.
@@ -215,7 +224,7 @@ std::string EmitHeader(const Output& output, const Parameters& parameters) {
 #include "eventbus/version.h"
 
 #if EVENTBUS_GENERATED_CODE_VERSION != $2
-#error "This header is for eventbus $3.$4. Generate it again with the plugin of the eventbus in use."
+#error "This header is for eventbus $3.$4. Generate it again with the matching protoc-gen-eventbus."
 #endif
 $5$6
 #endif  // $1

@@ -219,6 +219,7 @@ std::string Table(const Message& message) {
   table.Add("fields", PrivateName(message, "kFields"), !message.fields.empty());
   table.Add("size", absl::StrCat("sizeof(", type, ")"));
   table.Add("alignment", absl::StrCat("alignof(", type, ")"));
+  table.Add("has_game_defaults", "true", !message.externals.empty());
   table.Add("construct", absl::StrCat("::eventbus::detail::Construct<", type, ">"));
   table.Add("destroy", absl::StrCat("::eventbus::detail::Destroy<", type, ">"));
   table.Add("heap_bytes", HeapFunction(message, /*live=*/false), message.owns_memory);
@@ -271,10 +272,11 @@ std::string EmitSource(const Output& output) {
                    InNamespace(file, absl::StrCat(ForEachType(output.own, table_of), "\n",
                                                   schema.Define("Schema", file.schema_name))));
   const bool owns_memory = absl::c_any_of(output.own.messages, std::mem_fn(&Message::owns_memory));
-  return absl::Substitute("$0#include \"$1\"\n\n$2#include \"eventbus/detail/tables.h\"\n$3",
-                          Banner(file), OutputPath(file, ".h"),
-                          owns_memory ? "#include \"eventbus/detail/heap_bytes.h\"\n" : "",
-                          Shielded(output, body));
+  const std::string includes =
+      absl::StrCat(owns_memory ? "#include \"eventbus/detail/heap_bytes.h\"\n" : "",
+                   "#include \"eventbus/detail/tables.h\"\n");
+  return absl::Substitute("$0#include \"$1\"\n\n$2$3", Banner(file), OutputPath(file, ".h"),
+                          WithoutMacros({"max", "min"}, includes), Shielded(output, body));
 }
 
 }  // namespace eventbus::codegen

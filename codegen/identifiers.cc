@@ -67,8 +67,9 @@ bool IsGlobalName(absl::string_view name) { return IsOneOf<kGlobalNames>(name); 
 bool IsPlatformMacro(absl::string_view name) { return IsOneOf<kPlatformMacros>(name); }
 
 bool MayBeMacro(absl::string_view name) {
+  const absl::string_view first_word = name.substr(0, name.find('_', 1));  // As in SYS_read.
   return IsPlatformMacro(name) ||
-         absl::c_none_of(name, [](char c) { return absl::ascii_islower(c); });
+         absl::c_none_of(first_word, [](char c) { return absl::ascii_islower(c); });
 }
 
 std::string CamelCase(absl::string_view name) {

@@ -46,6 +46,38 @@ class NameTable {
   absl::flat_hash_map<std::string, const Declaration*> owners_;
 };
 
+// A name table for each namespace, in which the namespaces below it have their names.
+class Namespaces {
+ public:
+  explicit Namespaces(Errors& errors) : errors_(errors) {}
+
+  NameTable& Open(const File& file) {
+    std::string path;
+    NameTable* names = &tables_.try_emplace(path, errors_).first->second;
+    for (const absl::string_view part :
+         absl::StrSplit(file.cpp_namespace, "::", absl::SkipEmpty())) {
+      absl::StrAppend(&path, "::", part);
+      const auto [entry, is_new] = tables_.try_emplace(path, errors_);
+      if (is_new) names->Claim(std::string(part), Describe("namespace", file));
+      names = &entry->second;
+    }
+    return *names;
+  }
+
+  // Stands in for something that the file has without declaring it.
+  const Declaration& Describe(absl::string_view thing, const File& file) {
+    Declaration& implied = implied_.emplace_back();
+    implied.full_name = absl::StrCat("the ", thing, " of ", file.path);
+    implied.location = file.package_location;
+    return implied;
+  }
+
+ private:
+  Errors& errors_;
+  std::map<std::string, NameTable> tables_;
+  std::deque<Declaration> implied_;
+};
+
 // Whether a type or a namespace of this name would hide one that generated code mentions.
 bool HidesNamespace(absl::string_view name) { return IsAnyOf(name, {"std", kInlineNamespace}); }
 
@@ -58,6 +90,12 @@ bool IsReservedMember(const Message& owner, absl::string_view name) {
          (owner.is_collector() && IsAnyOf(name, {"consumed", "refused", "Consumed", "Refused"}));
 }
 
+std::string MemberName(const Message& owner, absl::string_view name, bool reserved = false) {
+  const std::string escaped = Escape(name, reserved || IsReservedMember(owner, name));
+  // In `message class { int32 class = 1; }` the message has already taken class_.
+  return IsReservedMember(owner, escaped) ? escaped + "_" : escaped;
+}
+
 std::string NamespaceOf(const File& file, Errors& errors) {
   if (file.well_known) return kWellKnownNamespace;
   const std::string written = file.namespace_option.value_or(file.package);
@@ -66,7 +104,7 @@ std::string NamespaceOf(const File& file, Errors& errors) {
   std::vector<std::string> parts =
       absl::StrSplit(absl::StripPrefix(written, "::"), file.namespace_option ? "::" : ".");
   for (std::string& part : parts) {
-    if (!IsIdentifier(part) || absl::StartsWith(part, "__")) {
+    if (!IsIdentifier(part)) {
       errors.Add(where, absl::StrCat(StringLiteral(written), " cannot be a C++ namespace"),
                  "Set (eventbus.file).cpp_namespace to one such as \"game::events\"");
     }
@@ -85,8 +123,7 @@ std::string NamespaceOf(const File& file, Errors& errors) {
 // The type's parent is already named.
 void NameType(Type& type) {
   if (type.parent != nullptr) {
-    const bool reserved = IsReservedMember(*type.parent, type.name) || HidesNamespace(type.name);
-    type.alias = Escape(type.name, reserved);
+    type.alias = MemberName(*type.parent, type.name, HidesNamespace(type.name));
     type.stem = absl::StrCat(type.parent->stem, "_", type.alias);
     type.cpp_name = Escape(type.stem);
     return;
@@ -114,11 +151,8 @@ void NameValues(Enum& type, Errors& errors) {
 }
 
 void NameMembers(Message& message) {
-  const auto name = [&](Declaration& member) {
-    member.cpp_name = Escape(member.name, IsReservedMember(message, member.name));
-  };
-  absl::c_for_each(message.fields, name);
-  absl::c_for_each(message.oneofs, name);
+  for (Field& field : message.fields) field.cpp_name = MemberName(message, field.name);
+  for (Oneof& oneof : message.oneofs) oneof.cpp_name = MemberName(message, oneof.name);
 }
 
 void ClaimAccessors(const Message& message, bool inherited, NameTable& names) {
@@ -180,14 +214,11 @@ void NameFile(File& file, Errors& errors) {
 void AssignNames(Files& files, Errors& errors) {
   for (File& file : files) NameFile(file, errors);
 
-  std::map<std::string, NameTable> namespaces;
-  std::deque<Declaration> schemas;
+  Namespaces namespaces(errors);
   for (const File& file : files) {
-    NameTable& names = namespaces.try_emplace(file.cpp_namespace, errors).first->second;
-    Declaration& schema = schemas.emplace_back();
-    schema.full_name = absl::StrCat("the dispatch table of ", file.path);
-    schema.location = {file.path};
-    if (!file.well_known) names.Claim(file.schema_name, schema);
+    NameTable& names = namespaces.Open(file);
+    if (!file.well_known)
+      names.Claim(file.schema_name, namespaces.Describe("dispatch table", file));
     ClaimTypes(file, names, errors);
   }
 }

@@ -112,16 +112,19 @@ std::string InNamespace(const File& file, absl::string_view code) {
   return absl::StrCat("\n", name, " {\n", code, "\n}  // ", name, "\n");
 }
 
+std::string WithoutMacros(const std::set<std::string>& names, absl::string_view code) {
+  std::string before;
+  std::string after;
+  for (const std::string& name : names) {
+    absl::StrAppend(&before, "#pragma push_macro(\"", name, "\")\n#undef ", name, "\n");
+    absl::StrAppend(&after, "#pragma pop_macro(\"", name, "\")\n");
+  }
+  return absl::StrCat(before, code, after);
+}
+
 std::string Shielded(const Output& output, absl::string_view code) {
-  std::string text = "\n";
-  for (const std::string& name : output.macros) {
-    absl::StrAppend(&text, "#pragma push_macro(\"", name, "\")\n#undef ", name, "\n");
-  }
-  absl::StrAppend(&text, "EVENTBUS_BEGIN_GENERATED\n", code, "\nEVENTBUS_END_GENERATED\n");
-  for (const std::string& name : output.macros) {
-    absl::StrAppend(&text, "#pragma pop_macro(\"", name, "\")\n");
-  }
-  return text;
+  return "\n" + WithoutMacros(output.macros, absl::StrCat("EVENTBUS_BEGIN_GENERATED\n", code,
+                                                          "\nEVENTBUS_END_GENERATED\n"));
 }
 
 }  // namespace eventbus::codegen

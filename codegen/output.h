@@ -45,7 +45,10 @@ std::string Banner(const File& file);
 // `code` in the file's namespace.
 std::string InNamespace(const File& file, absl::string_view code);
 
-// `code`, with the macros suspended and the warnings that do not apply to it silenced.
+// `code`, with these macros suspended.
+std::string WithoutMacros(const std::set<std::string>& names, absl::string_view code);
+
+// `code`, with the output's macros suspended and the warnings that do not apply to it silenced.
 std::string Shielded(const Output& output, absl::string_view code);
 
 }  // namespace eventbus::codegen

@@ -224,8 +224,8 @@ class Reader {
     field.type = TypeOf(value);
     if (field.type == ValueType::kMessage) field.message = Find(*value.message_type(), messages_);
     if (field.type == ValueType::kEnum) field.enumeration = Find(*value.enum_type(), enums_);
-    if (field.type >= ValueType::kEnum && field.type != ValueType::kEntity && !field.message &&
-        !field.enumeration) {
+    const bool is_declared = field.type == ValueType::kMessage || field.type == ValueType::kEnum;
+    if (is_declared && field.message == nullptr && field.enumeration == nullptr) {
       errors_.Add(field, "has the type of an eventbus option, which has no C++ form",
                   "Declare a type of your own");
     }

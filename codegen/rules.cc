@@ -56,7 +56,8 @@ void CheckEvent(const Message& message, const EventOptions& event, Errors& error
   }
   if (message.group != nullptr) {
     errors.Add(*message.group,
-               absl::StrCat("is a group, which the event ", message.full_name, " cannot hold"),
+               absl::StrCat("is a group or DELIMITED, which the event ", message.full_name,
+                            " cannot hold"),
                "Use an ordinary message field");
   }
 }

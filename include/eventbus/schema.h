@@ -114,6 +114,9 @@ struct MessageType {
   std::span<const FieldType> fields{};  // In order of number.
   std::uint32_t size = 0;
   std::uint32_t alignment = 1;
+  // It is or holds a `cpp_type`, whose members start as the game's constructor leaves them: a
+  // quaternion's w may be 1. A decoder must itself zero those that the wire leaves out.
+  bool has_game_defaults = false;
   void (*construct)(void* at) = nullptr;  // With every field at its default.
   void (*destroy)(void* value) = nullptr;
   std::size_t (*heap_bytes)(const void* value) = nullptr;  // Null where there can be none.

@@ -1,4 +1,4 @@
-// What every generated header needs besides the event's base class.
+// What every generated header needs.
 #ifndef EVENTBUS_DETAIL_GENERATED_H_
 #define EVENTBUS_DETAIL_GENERATED_H_
 
@@ -8,16 +8,17 @@
 #include <new>
 
 #include "eventbus/detail/compiler.h"
-#include "eventbus/schema.h"
 
 // Generated code stands between these two. A schema's names may shadow anything; offsetof works on
-// any class without virtual bases; and a struct has no == if a `cpp_type` in it has none.
+// any class without virtual bases; an event may have no fields; and a struct has no == if a
+// `cpp_type` in it has none.
 // clang-format off
 #if defined(__clang__)
-#define EVENTBUS_BEGIN_GENERATED                             \
-  _Pragma("clang diagnostic push")                           \
-  _Pragma("clang diagnostic ignored \"-Wshadow\"")           \
-  _Pragma("clang diagnostic ignored \"-Winvalid-offsetof\"") \
+#define EVENTBUS_BEGIN_GENERATED                                 \
+  _Pragma("clang diagnostic push")                               \
+  _Pragma("clang diagnostic ignored \"-Wshadow\"")               \
+  _Pragma("clang diagnostic ignored \"-Winvalid-offsetof\"")     \
+  _Pragma("clang diagnostic ignored \"-Wunused-private-field\"") \
   _Pragma("clang diagnostic ignored \"-Wdefaulted-function-deleted\"")
 #define EVENTBUS_END_GENERATED _Pragma("clang diagnostic pop")
 #elif defined(__GNUC__)
@@ -31,6 +32,13 @@
 #define EVENTBUS_END_GENERATED
 #endif
 // clang-format on
+
+// protoc's own output for options.proto declares eventbus::event and eventbus::type, which the
+// library's parameters shadow in a file that includes that output first.
+EVENTBUS_BEGIN_GENERATED
+#include "eventbus/event.h"
+#include "eventbus/schema.h"
+EVENTBUS_END_GENERATED
 
 namespace eventbus::detail {
 

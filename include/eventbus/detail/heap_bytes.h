@@ -10,8 +10,8 @@
 #include <type_traits>
 #include <vector>
 
-#include "eventbus/box.h"
 #include "eventbus/oneof.h"
+#include "eventbus/recursive.h"
 #include "eventbus/schema.h"
 
 namespace eventbus::detail {
@@ -63,6 +63,11 @@ std::size_t HeapBytes(const std::map<Key, T>& map, const MessageType* message = 
     }
   }
   return bytes;
+}
+
+template <template <class...> class Standard, class... Arguments>
+std::size_t HeapBytes(const Recursive<Standard, Arguments...>& values, const MessageType* message) {
+  return detail::HeapBytes(static_cast<const Standard<Arguments...>&>(values), message);
 }
 
 }  // namespace eventbus::detail

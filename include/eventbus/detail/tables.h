@@ -8,7 +8,7 @@
 #include <utility>
 #include <variant>
 
-#include "eventbus/box.h"
+#include "eventbus/recursive.h"
 #include "eventbus/schema.h"
 
 // The address of a table in another DLL is not a constant; the loader fills it in.

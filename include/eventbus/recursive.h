@@ -1,6 +1,6 @@
-// The type of a field through which a message contains itself.
-#ifndef EVENTBUS_BOX_H_
-#define EVENTBUS_BOX_H_
+// The types of the fields through which a message contains itself.
+#ifndef EVENTBUS_RECURSIVE_H_
+#define EVENTBUS_RECURSIVE_H_
 
 #include <utility>
 
@@ -42,9 +42,36 @@ class Box {
   }
 
  private:
-  T* value_ = nullptr;  // Owned. <memory> is too costly for every generated header.
+  T* value_ = nullptr;  // Owned.
 };
+
+// A std::vector or std::map of a message whose definition is not complete yet. No member is
+// constexpr or defaulted, so none is compiled before it is.
+// NOLINTBEGIN(modernize-use-equals-default)
+template <template <class...> class Standard, class... Arguments>
+class Recursive : public Standard<Arguments...> {
+ public:
+  using Base = Standard<Arguments...>;
+  using Base::Base;
+
+  Recursive() noexcept {}
+  Recursive(const Base& other) : Base(other) {}        // NOLINT(google-explicit-constructor)
+  Recursive(Base&& other) : Base(std::move(other)) {}  // NOLINT(google-explicit-constructor)
+  Recursive(const Recursive& other) : Base(other) {}
+  Recursive(Recursive&& other) noexcept : Base(std::move(other)) {}
+  ~Recursive() {}
+
+  Recursive& operator=(Recursive other) noexcept {
+    Base::swap(other);
+    return *this;
+  }
+
+  bool operator==(const Recursive& other) const {
+    return static_cast<const Base&>(*this) == static_cast<const Base&>(other);
+  }
+};
+// NOLINTEND(modernize-use-equals-default)
 
 }  // namespace eventbus
 
-#endif  // EVENTBUS_BOX_H_
+#endif  // EVENTBUS_RECURSIVE_H_
