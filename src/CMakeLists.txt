@@ -20,6 +20,7 @@ eventbus_add_library(eventbus
     core/runaways.cc
     core/runs.cc
     core/subscription.cc
+    core/walk.cc
     named/named.cc
     promise/promise.cc
     reflect/dynamic_event.cc

@@ -123,7 +123,7 @@ class BusCore final : public Core, public Parts {
   }
 
   void Settle() noexcept override {
-    dispatcher.unsettled = false;
+    dispatcher.settle_depth = Dispatcher::kSettled;
     runaways.OutermostSendReturned();
     while (Channel* channel = channels.TakeUnsettled()) {
       channel->refused = false;
@@ -196,7 +196,7 @@ class BusCore final : public Core, public Parts {
       return nullptr;
     }
     // Inside a long delivery of something else, this keeps ended listeners from piling up.
-    if (dispatcher.unsettled && dispatcher.depth > 0) ReleaseIfIdle(topic.channel.id);
+    if (dispatcher.settle_depth == 0 && dispatcher.depth > 0) ReleaseIfIdle(topic.channel.id);
     Channel* channel = channels.Open(topic);
     if (channel == nullptr || listeners.closed()) return nullptr;
 

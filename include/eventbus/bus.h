@@ -73,7 +73,7 @@ class Bus {
   // False for a cycle, or an entity that is dead or being destroyed. A null `parent` detaches.
   bool SetParent(Entity child, Entity parent) { return core_->SetParent(child, parent); }
   Entity Parent(Entity child) const {
-    return dispatcher_.EntityAt(IsAlive(child) ? dispatcher_.entities[child.index()].parent : 0);
+    return dispatcher_.EntityAt(IsAlive(child) ? dispatcher_.parents[child.index()] : 0);
   }
   EVENTBUS_ALWAYS_INLINE bool IsAlive(Entity entity) const {
     dispatcher_.DebugCheckThread();

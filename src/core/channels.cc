@@ -79,13 +79,18 @@ void Channels::Sweep() {
 }
 
 void Channels::Cache(ChannelId id, Channel* channel) {
-  dispatcher_.cells[Dispatcher::CellOf(id.id)] = {id.layout, channel ? channel : &nobody_};
+  Channel& lists = channel != nullptr ? *channel : nobody_;
+  dispatcher_.cells[Dispatcher::CellOf(id.id)] = {
+      .layout = id.layout,
+      .global_layout = lists.other_lists == 0 ? id.layout : 0,
+      .bus_wide = lists.bus_wide,
+      .channel = &lists};
 }
 
 void Channels::UncacheAll() { std::ranges::fill(dispatcher_.cells, Cell{}); }
 
 void Channels::MarkUnsettled(Channel& channel) noexcept {
-  dispatcher_.unsettled = true;
+  dispatcher_.settle_depth = 0;
   if (std::exchange(channel.unsettled, true)) return;
   channel.next_unsettled = std::exchange(unsettled_, &channel);
 }

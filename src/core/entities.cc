@@ -6,17 +6,28 @@
 
 namespace eventbus::detail {
 
+namespace {
+
+Entity Handle(std::uint32_t index, std::uint32_t generation) {
+  return Entity::FromBits(std::uint64_t{generation} << 32 | index);
+}
+
+}  // namespace
+
 Entities::Entities(Dispatcher& dispatcher) : dispatcher_(dispatcher) { Grow(); }
 
 void Entities::Grow() {
-  if (nodes_.size() == std::numeric_limits<std::uint32_t>::max()) {
+  const auto index = static_cast<std::uint32_t>(handles_.size());
+  if (index == std::numeric_limits<std::uint32_t>::max()) {
     Abort("a bus cannot hold more than 4,294,967,294 entities");
   }
-  details_.resize(nodes_.size() + 1);
-  nodes_.emplace_back();
-  dispatcher_.entities = nodes_.data();
-  dispatcher_.entity_count = static_cast<std::uint32_t>(nodes_.size());
-  first_free_ = dispatcher_.entity_count - 1;
+  details_.resize(index + 1);
+  parents_.resize(index + 1);
+  dispatcher_.parents = parents_.data();
+  handles_.push_back(Handle(~index, 0));
+  dispatcher_.entities = handles_.data();
+  dispatcher_.entity_count = index + 1;
+  first_free_ = index;
 }
 
 Entity Entities::Create() {
@@ -24,21 +35,22 @@ Entity Entities::Create() {
   const std::uint32_t index = first_free_;
   first_free_ = details_[index].next_sibling;
   details_[index] = {};
-  ++nodes_[index].generation;
-  return At(index);
+  return handles_[index] = Handle(index, handles_[index].generation() + 1);
 }
 
 void Entities::Free(std::uint32_t index) noexcept {
   while (details_[index].first_child != 0) Detach(details_[index].first_child);
   Detach(index);
+  const std::uint32_t generation = handles_[index].generation();
+  handles_[index] = Handle(~index, generation);
   // An index that has run out of generations is never used again.
-  if (++nodes_[index].generation == 0) return;
+  if (generation == std::numeric_limits<std::uint32_t>::max()) return;
   details_[index].next_sibling = first_free_;
   first_free_ = index;
 }
 
 void Entities::Attach(std::uint32_t child, std::uint32_t parent) {
-  nodes_[child].parent = parent;
+  parents_[child] = parent;
   details_[child].transient = details_[parent].transient = false;
   std::uint32_t& first = details_[parent].first_child;
   if (first == 0) {
@@ -52,7 +64,7 @@ void Entities::Attach(std::uint32_t child, std::uint32_t parent) {
 }
 
 void Entities::Detach(std::uint32_t child) {
-  const std::uint32_t parent = std::exchange(nodes_[child].parent, 0);
+  const std::uint32_t parent = std::exchange(parents_[child], 0);
   if (parent == 0) return;
   const std::uint32_t next = std::exchange(details_[child].next_sibling, 0);
   const std::uint32_t previous = details_[child].previous_sibling;

@@ -14,7 +14,7 @@ namespace eventbus::detail {
 // recurses or sends.
 class Entities {
  public:
-  // What only changes need; sends read just the EntityNode.
+  // What only changes need. What sends read is kept apart, so that more of it stays in cache.
   struct Details {
     std::uint32_t first_child = 0;
     std::uint32_t next_sibling = 0;      // Also chains the free entries.
@@ -37,7 +37,7 @@ class Entities {
   }
 
   Entity At(std::uint32_t index) const { return dispatcher_.EntityAt(index); }
-  std::uint32_t ParentOf(std::uint32_t index) const { return nodes_[index].parent; }
+  std::uint32_t ParentOf(std::uint32_t index) const { return parents_[index]; }
   Details& operator[](std::uint32_t index) { return details_[index]; }
 
   // Makes `child`, which has no parent, the last child of `parent`.
@@ -69,7 +69,8 @@ class Entities {
   void Grow();
 
   Dispatcher& dispatcher_;
-  std::vector<EntityNode> nodes_;
+  std::vector<Entity> handles_;
+  std::vector<std::uint32_t> parents_;
   std::vector<Details> details_;
   std::uint32_t first_free_ = 0;
 };

@@ -1,5 +1,6 @@
 #include "src/core/list_pool.h"
 
+#include <algorithm>
 #include <new>
 #include <utility>
 
@@ -25,11 +26,12 @@ SlotList& ListPool::Allocate(std::size_t capacity) {
 void* ListPool::AllocateSmall(std::uint32_t size_class) {
   if (RetiredList*& free = free_[size_class]; free != nullptr)
     return std::exchange(free, free->next);
-  if (slab_used_ + BytesOf(size_class) > kSlabSize) {
-    slabs_.push_back(std::make_unique_for_overwrite<std::byte[]>(kSlabSize));
-    slab_used_ = 0;
+  if (unused_.size() < BytesOf(size_class)) {
+    const std::size_t size = std::max<std::size_t>(4096, slab_bytes_ / 32);
+    unused_ = {slabs_.emplace_back(std::make_unique_for_overwrite<std::byte[]>(size)).get(), size};
+    slab_bytes_ += size;
   }
-  return slabs_.back().get() + std::exchange(slab_used_, slab_used_ + BytesOf(size_class));
+  return std::exchange(unused_, unused_.subspan(BytesOf(size_class))).data();
 }
 
 void ListPool::Retire(SlotList& list, RetiredList*& chain) noexcept {

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "eventbus/detail/slot.h"
@@ -35,13 +36,13 @@ class ListPool {
 
  private:
   static constexpr std::uint32_t kPooledClasses = 4;
-  static constexpr std::size_t kSlabSize = 8192;
 
   void* AllocateSmall(std::uint32_t size_class);
 
   std::array<RetiredList*, kPooledClasses> free_{};
   std::vector<std::unique_ptr<std::byte[]>> slabs_;
-  std::size_t slab_used_ = kSlabSize;
+  std::span<std::byte> unused_;  // The rest of the last slab.
+  std::size_t slab_bytes_ = 0;
 };
 
 }  // namespace eventbus::detail

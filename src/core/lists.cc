@@ -38,16 +38,6 @@ Slot& Push(SlotList& list, const Slot& slot) {
   return *::new (list.begin() + list.size++) Slot(slot);
 }
 
-void SetList(Channel& channel, Place place, SlotList* list) {
-  if (!IsEntity(place)) {
-    (place == kGlobalPlace ? channel.global : channel.bus_wide) = list;
-  } else if (list != nullptr) {
-    channel.on_entity.Set(place, list);
-  } else {
-    channel.on_entity.Erase(place);
-  }
-}
-
 }  // namespace
 
 Lists::~Lists() {
@@ -88,7 +78,6 @@ SlotList& Lists::Create(Channel& channel, Place place, std::size_t capacity) {
   if (IsEntity(place)) channel.on_entity.Reserve(place);
   SlotList& list = pool_.Allocate(capacity);
   SetList(channel, place, &list);
-  if (place != kBusWidePlace) ++channel.other_lists;
   if (IsEntity(place)) {
     const std::uint32_t next = std::exchange(entities_[place].first_channel, channel.number);
     list.next_channel = next & kChannelMask;
@@ -120,6 +109,23 @@ SlotList& Lists::Grow(Channel& channel, Place place, std::size_t capacity) {
   SetList(channel, place, &list);
   Retire(channel, old);
   return list;
+}
+
+void Lists::SetList(Channel& channel, Place place, SlotList* list) {
+  const bool had_other_lists = channel.other_lists > 0;
+  if (place != kBusWidePlace) {
+    channel.other_lists += (list != nullptr ? 1 : 0) - (channel.At(place) != nullptr ? 1 : 0);
+  }
+  if (!IsEntity(place)) {
+    (place == kGlobalPlace ? channel.global : channel.bus_wide) = list;
+  } else if (list != nullptr) {
+    channel.on_entity.Set(place, list);
+  } else {
+    channel.on_entity.Erase(place);
+  }
+  if (place == kBusWidePlace || had_other_lists != (channel.other_lists > 0)) {
+    channels_.Uncache(channel.id.id);
+  }
 }
 
 void Lists::MarkUntidy(Channel& channel, Place place) {
@@ -193,7 +199,6 @@ void Lists::Drop(Channel& channel, Place place) noexcept {
     }
   }
   SetList(channel, place, nullptr);
-  if (place != kBusWidePlace) --channel.other_lists;
   if (place == kGlobalPlace) channel.mirrored = false;
   if (!channel.untidy.empty()) channel.untidy.erase(place);
   Retire(channel, list);

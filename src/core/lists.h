@@ -55,6 +55,7 @@ class Lists {
   SlotList& ReserveOne(Channel& channel, Place place, const Slot& slot);
   SlotList& Create(Channel& channel, Place place, std::size_t capacity);
   SlotList& Grow(Channel& channel, Place place, std::size_t capacity);
+  void SetList(Channel& channel, Place place, SlotList* list);
   void MarkUntidy(Channel& channel, Place place);
   void MoveLive(SlotList& from, SlotList& to, Place place) const noexcept;
   void Sort(SlotList& list, Place place) const noexcept;

@@ -4,6 +4,7 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "src/core/runs.h"
+#include "src/core/walk.h"
 
 namespace eventbus::detail {
 
@@ -71,9 +72,8 @@ void Router::AppendAncestors(const Envelope& envelope, const Audience& audience,
                            [](const Hearing& h) { return h.channel->has_entity_lists(); })) {
     return;
   }
-  const EntityNode* nodes = dispatcher_.entities;
-  for (std::uint32_t index = nodes[envelope.target.index()].parent; index != 0;
-       index = nodes[index].parent) {
+  const std::uint32_t* parents = dispatcher_.parents;
+  for (std::uint32_t index = parents[envelope.target.index()]; index != 0; index = parents[index]) {
     for (const Hearing& hearing : audience) {
       if (hearing.channel->on_entity.Find(index) == nullptr) continue;
       ancestors.push_back(dispatcher_.EntityAt(index));
@@ -119,21 +119,32 @@ void Router::Walk(Trip& trip, const Envelope& envelope) {
     AppendAncestors(envelope, trip.audience, walks_);
   }
 
-  Delivery& delivery = trip.delivery;
-  delivery.walking = true;
-  for (std::size_t i = first, end = walks_.size(); i < end && !delivery.stopped; ++i) {
-    delivery.current = walks_[i];
-    if (!dispatcher_.IsAlive(delivery.current)) continue;
-    Step(trip, delivery.current.index(), /*bus_wide=*/false);
-    if (delivery.consumed) return;
-  }
-  delivery.walking = delivery.halted = false;
-  delivery.current = envelope.target;
-  Step(trip, std::nullopt, /*bus_wide=*/true);
+  WalkUp(
+      trip.delivery, walks_.size() - first, [&](std::size_t i) { return walks_[first + i]; },
+      [&](std::size_t) { Step(trip, trip.delivery.current.index(), /*bus_wide=*/false); },
+      [&] { Step(trip, std::nullopt, /*bus_wide=*/true); });
 }
 
 // Runs the audience's lists in `place`, with or without the bus-wide ones, in one order.
 void Router::Step(Trip& trip, std::optional<Place> place, bool bus_wide) {
+  const bool everyone = trip.terms.pass == Pass::kEveryone &&
+                        !trip.delivery.origin->skips_entities &&
+                        trip.sequence_limit == listeners_.next_sequence();
+  const auto [channel, event] = trip.audience.front();
+  if (!everyone || trip.audience.size() > 1 || !channel->untidy.empty()) {
+    Merge(trip, place, bus_wide, everyone);
+    return;
+  }
+  SlotList* own = place ? channel->At(*place) : nullptr;
+  SlotList* wide = bus_wide ? channel->bus_wide : nullptr;
+  if (own != nullptr && wide != nullptr) {
+    RunBoth(*own, *wide, event, trip.delivery);
+  } else if (SlotList* list = own != nullptr ? own : wide) {
+    Run(list->begin(), list->end(), event, trip.delivery);
+  }
+}
+
+void Router::Merge(Trip& trip, std::optional<Place> place, bool bus_wide, bool everyone) {
   absl::InlinedVector<Cursor, 8> cursors;
   std::vector<std::vector<Slot>> copies;
   const auto add = [&](const Hearing& hearing, Place from) {
@@ -149,9 +160,6 @@ void Router::Step(Trip& trip, std::optional<Place> place, bool bus_wide) {
     if (bus_wide) add(hearing, kBusWidePlace);
   }
 
-  const bool everyone = trip.terms.pass == Pass::kEveryone &&
-                        !trip.delivery.origin->skips_entities &&
-                        trip.sequence_limit == listeners_.next_sequence();
   ForEachRun(cursors, trip.delivery, [&](Slot* begin, Slot* end, void* event) {
     if (everyone) {
       Run(begin, end, event, trip.delivery);

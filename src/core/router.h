@@ -81,6 +81,7 @@ class Router {
   void Ready(Channel& channel, bool global);
   void Walk(Trip& trip, const Envelope& envelope);
   void Step(Trip& trip, std::optional<Place> place, bool bus_wide);
+  void Merge(Trip& trip, std::optional<Place> place, bool bus_wide, bool everyone);
   void RunChosen(Trip& trip, Slot* begin, Slot* end, void* event) const;
 
   Dispatcher& dispatcher_;

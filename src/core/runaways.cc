@@ -61,7 +61,7 @@ void Runaways::Break(Channel& last) {
     channels_.Uncache(channel->id.id);
     channels_.MarkUnsettled(*channel);
   }
-  dispatcher_.unsettled = true;
+  dispatcher_.settle_depth = 0;
   if (std::exchange(reported_, true)) return;
 
   std::string message = absl::StrCat("sends are nested past max_depth (", max_depth_, "): ");

@@ -9,11 +9,6 @@
 
 namespace eventbus::detail {
 
-// The order of delivery: higher priority first, then subscription order.
-inline bool Precedes(const Slot& a, const Slot& b) {
-  return a.priority != b.priority ? a.priority > b.priority : a.sequence < b.sequence;
-}
-
 // What is left of one list. Never empty.
 struct Cursor {
   Slot* begin;

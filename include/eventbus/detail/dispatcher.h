@@ -8,6 +8,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
 #include "eventbus/detail/compiler.h"
 #include "eventbus/detail/core.h"
@@ -33,30 +34,28 @@ struct ChannelLists {
   EntityMap<SlotList> on_entity;
 };
 
+// A copy of what a send needs first from a channel, so that it is one load away.
 struct Cell {
-  std::uint64_t layout = 0;  // 0 in an empty cell.
+  std::uint64_t layout = 0;         // 0 in an empty cell.
+  std::uint64_t global_layout = 0;  // The same, but also 0 if any listener is not bus-wide.
+  SlotList* bus_wide = nullptr;
   ChannelLists* channel = nullptr;
-};
-
-struct EntityNode {
-  std::uint32_t generation = 0;  // Odd while alive.
-  std::uint32_t parent = 0;
 };
 
 // Each part of the Core keeps its own fields here up to date.
 struct Dispatcher {
-  static constexpr std::size_t kCells = 1024;
-  static constexpr std::size_t CellOf(std::uint64_t id) { return (id ^ (id >> 32)) % kCells; }
+  static constexpr std::size_t kCells = 512;
+  static constexpr std::uint32_t kSettled = ~std::uint32_t{0};
+  EVENTBUS_ALWAYS_INLINE static constexpr std::size_t CellOf(std::uint64_t id) {
+    return (id ^ (id >> 32)) % kCells;
+  }
 
   EVENTBUS_ALWAYS_INLINE bool IsAlive(Entity entity) const {
-    return entity.index() < entity_count && entity.generation() % 2 == 1 &&
-           entities[entity.index()].generation == entity.generation();
+    return entity.index() < entity_count && entities[entity.index()].bits() == entity.bits();
   }
 
   // The live entity with this index, or null for 0.
-  Entity EntityAt(std::uint32_t index) const {
-    return Entity::FromBits(std::uint64_t{entities[index].generation} << 32 | index);
-  }
+  Entity EntityAt(std::uint32_t index) const { return index == 0 ? Entity{} : entities[index]; }
 
   EVENTBUS_ALWAYS_INLINE void DebugCheckThread() const {
 #ifndef NDEBUG
@@ -87,12 +86,13 @@ struct Dispatcher {
   // From these depths on, sends are slow. The second is 0 while a Hold is open.
   std::uint32_t plain_depth = 0;
   std::uint32_t plain_notification_depth = 0;
-  bool unsettled = false;
+  std::uint32_t settle_depth = kSettled;  // 0 if work waits for the outermost delivery to end.
   // While a change is heard, other changes wait their turn; `changes_wait` says that some do.
   bool in_change = false;
   bool changes_wait = false;
   const ChannelLists** running = nullptr;  // The channel of each running delivery, outermost first.
-  const EntityNode* entities = nullptr;
+  const Entity* entities = nullptr;  // By index. A free entry holds a handle of another index.
+  const std::uint32_t* parents = nullptr;
   std::uint32_t entity_count = 0;
   Bus* bus = nullptr;
   Core* core = nullptr;
@@ -113,7 +113,7 @@ class Frame {
   Frame& operator=(const Frame&) = delete;
   EVENTBUS_ALWAYS_INLINE ~Frame() {
     dispatcher_.depth = depth_;
-    if (dispatcher_.unsettled && depth_ == 0) [[unlikely]] {
+    if (depth_ == dispatcher_.settle_depth) [[unlikely]] {
       dispatcher_.core->Settle();
     }
   }
@@ -123,77 +123,95 @@ class Frame {
   std::uint32_t depth_;
 };
 
-// The plain delivery, to one list or to two. Returns whether the event was consumed.
-inline bool Deliver(Dispatcher& dispatcher, const ChannelLists& channel, SlotList& list,
-                    SlotList* second_list, Entity target, const void* event) {
+// The plain deliveries. Each returns whether the event was consumed.
+
+EVENTBUS_ALWAYS_INLINE bool DeliverToOne(Dispatcher& dispatcher, const Cell& cell, SlotList& list,
+                                         Entity target, const void* event) {
   Delivery delivery{.dispatcher = &dispatcher, .target = target, .current = target};
-  const Frame frame(dispatcher, channel);
-  if (second_list == nullptr) {
-    Run(list.begin(), list.end(), const_cast<void*>(event), delivery);
-  } else {
-    RunBoth(list, *second_list, const_cast<void*>(event), delivery);
-  }
+  const Frame frame(dispatcher, *cell.channel);
+  Run(list.begin(), list.end(), const_cast<void*>(event), delivery);
   return delivery.consumed;
 }
 
-// What the plain path needs of an event's traits, as constants that need no storage.
+// To the target's own list and the bus-wide one.
+inline bool DeliverToBoth(Dispatcher& dispatcher, const Cell& cell, SlotList& own, Entity target,
+                          const void* event) {
+  Delivery delivery{.dispatcher = &dispatcher, .target = target, .current = target};
+  const Frame frame(dispatcher, *cell.channel);
+  RunBoth(own, *cell.bus_wide, const_cast<void*>(event), delivery);
+  return delivery.consumed;
+}
+
+// Up the hierarchy. Gives nothing, having done nothing, if many ancestors listen.
+EVENTBUS_API std::optional<bool> DeliverUpwards(Dispatcher& dispatcher, const Cell& cell,
+                                                Entity target, const void* event);
+
+// An event's traits as constants that need no storage, even in a debug build.
 template <class E>
 struct Plain {
-  EVENTBUS_ALWAYS_INLINE static const ChannelLists* Channel(const Dispatcher& dispatcher,
-                                                            const E& /*event*/) {
-    constexpr std::size_t kCell = Dispatcher::CellOf(E::kTraits.id);
-    constexpr std::uint64_t kLayout = E::kTraits.layout;
-    const Cell& cell = dispatcher.cells[kCell];
-    if (cell.layout != kLayout) [[unlikely]] {
-      return nullptr;
-    }
-    EVENTBUS_ASSUME(cell.channel != nullptr);
-    return cell.channel;
+  static constexpr bool kConsumable = E::kTraits.consumable;
+  static constexpr bool kCanBeHeld = E::kTraits.kind == Kind::kNotification;
+
+  EVENTBUS_ALWAYS_INLINE static ChannelId ChannelOf(const E& /*event*/) {
+    constexpr ChannelId kChannel{E::kTraits.id, E::kTraits.layout};
+    return kChannel;
   }
 
   EVENTBUS_ALWAYS_INLINE static bool MayNest(const Dispatcher& dispatcher) {
-    constexpr bool kCanBeHeld = E::kTraits.kind == Kind::kNotification;
     return dispatcher.depth <
            (kCanBeHeld ? dispatcher.plain_notification_depth : dispatcher.plain_depth);
   }
 
-  EVENTBUS_ALWAYS_INLINE static Outcome OutcomeOf(bool consumed) {
-    constexpr bool kConsumable = E::kTraits.consumable;
-    return kConsumable && consumed ? Outcome::Consumed() : Outcome();
+  EVENTBUS_ALWAYS_INLINE static bool Finish(bool consumed, Outcome& outcome) {
+    if (kConsumable && consumed) outcome = Outcome::Consumed();
+    return true;
   }
 };
 
 template <class E>
 EVENTBUS_ALWAYS_INLINE bool Dispatcher::TrySend(const E& event, Outcome& outcome) {
-  const ChannelLists* channel = Plain<E>::Channel(*this, event);
-  if (channel == nullptr || channel->other_lists != 0) [[unlikely]] {
+  const ChannelId channel = Plain<E>::ChannelOf(event);
+  const Cell& cell = cells[CellOf(channel.id)];
+  if (cell.global_layout != channel.layout) [[unlikely]] {
     return false;
   }
-  if (channel->bus_wide == nullptr) return true;
+  if (cell.bus_wide == nullptr) return true;
   if (!Plain<E>::MayNest(*this)) [[unlikely]] {
     return false;
   }
-  outcome = Plain<E>::OutcomeOf(Deliver(*this, *channel, *channel->bus_wide, nullptr, {}, &event));
-  return true;
+  return Plain<E>::Finish(DeliverToOne(*this, cell, *cell.bus_wide, {}, &event), outcome);
 }
 
 template <class E>
 EVENTBUS_ALWAYS_INLINE bool Dispatcher::TrySend(Entity target, const E& event, Outcome& outcome) {
-  constexpr bool kBubbles = E::kTraits.bubbles;
-  const ChannelLists* channel = Plain<E>::Channel(*this, event);
-  if (channel == nullptr) [[unlikely]] {
+  const ChannelId channel = Plain<E>::ChannelOf(event);
+  const Cell& cell = cells[CellOf(channel.id)];
+  if (cell.layout != channel.layout) [[unlikely]] {
     return false;
   }
-  if (kBubbles && channel->other_lists != 0) return false;
-  SlotList* own = channel->on_entity.Find(target.index());
-  SlotList* first = own != nullptr ? own : channel->bus_wide;
-  if (first == nullptr) return true;
+  if constexpr (E::kTraits.bubbles) {
+    if (cell.global_layout == 0) {
+      if (!Plain<E>::MayNest(*this)) return false;
+      const std::optional<bool> consumed = DeliverUpwards(*this, cell, target, &event);
+      return consumed && Plain<E>::Finish(*consumed, outcome);
+    }
+  }
+  SlotList* list = cell.channel->on_entity.Find(target.index());
+  if (list == nullptr) {
+    list = cell.bus_wide;
+    if (list == nullptr) return true;
+  } else {
+    // A second slot is usually on the next cache line; fetch the two side by side.
+    EVENTBUS_PREFETCH(list->begin() + 1);
+    if (cell.bus_wide != nullptr) {
+      return Plain<E>::MayNest(*this) &&
+             Plain<E>::Finish(DeliverToBoth(*this, cell, *list, target, &event), outcome);
+    }
+  }
   if (!Plain<E>::MayNest(*this)) [[unlikely]] {
     return false;
   }
-  SlotList* second = own != nullptr ? channel->bus_wide : nullptr;
-  outcome = Plain<E>::OutcomeOf(Deliver(*this, *channel, *first, second, target, &event));
-  return true;
+  return Plain<E>::Finish(DeliverToOne(*this, cell, *list, target, &event), outcome);
 }
 
 }  // namespace eventbus::detail

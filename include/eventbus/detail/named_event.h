@@ -49,10 +49,8 @@ struct NamedEvent {
 
 // The plain send is the typed one, except that the event says which channel it is for.
 template <>
-EVENTBUS_ALWAYS_INLINE const ChannelLists* Plain<NamedEvent>::Channel(const Dispatcher& dispatcher,
-                                                                      const NamedEvent& event) {
-  const Cell& cell = dispatcher.cells[Dispatcher::CellOf(event.channel.id)];
-  return cell.layout == event.channel.layout ? cell.channel : nullptr;
+EVENTBUS_ALWAYS_INLINE ChannelId Plain<NamedEvent>::ChannelOf(const NamedEvent& event) {
+  return event.channel;
 }
 
 EVENTBUS_API void ReportMisfit(Core& core, const NamedEvent& event,

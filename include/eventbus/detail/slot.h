@@ -67,8 +67,30 @@ EVENTBUS_ALWAYS_INLINE void Run(Slot* begin, Slot* end, void* event, Delivery& d
   }
 }
 
-// Runs two lists as one, in delivery order.
-EVENTBUS_API void RunBoth(SlotList& first, SlotList& second, void* event, Delivery& delivery);
+// The order of delivery: higher priority first, then subscription order.
+EVENTBUS_ALWAYS_INLINE bool Precedes(const Slot& a, const Slot& b) {
+  return a.priority != b.priority ? a.priority > b.priority : a.sequence < b.sequence;
+}
+
+EVENTBUS_API void RunInterleaved(SlotList& a, SlotList& b, void* event, Delivery& delivery);
+
+EVENTBUS_ALWAYS_INLINE void RunInTurn(SlotList& first, SlotList& second, void* event,
+                                      Delivery& delivery) {
+  Slot* const second_end = second.end();  // Before anyone can subscribe.
+  Run(first.begin(), first.end(), event, delivery);
+  if (!delivery.halted) Run(second.begin(), second_end, event, delivery);
+}
+
+// Runs two lists as one. Usually all of one comes before all of the other.
+EVENTBUS_ALWAYS_INLINE void RunBoth(SlotList& a, SlotList& b, void* event, Delivery& delivery) {
+  if (Precedes(a.end()[-1], *b.begin())) {
+    RunInTurn(a, b, event, delivery);
+  } else if (Precedes(b.end()[-1], *a.begin())) {
+    RunInTurn(b, a, event, delivery);
+  } else {
+    RunInterleaved(a, b, event, delivery);
+  }
+}
 
 }  // namespace eventbus::detail
 
