@@ -2,7 +2,9 @@
 
 find_package(Threads REQUIRED)
 
-if(EVENTBUS_BUILD_PLUGIN AND NOT TARGET protobuf::libprotoc)
+# Tests compare generated code with protobuf's own, whoever builds the plugin.
+if((EVENTBUS_BUILD_PLUGIN OR (EVENTBUS_BUILD_TESTS AND NOT CMAKE_CROSSCOMPILING))
+   AND NOT TARGET protobuf::libprotoc)
   # Only protobuf's own config file knows that newer versions link Abseil, but Debian ships none.
   find_package(Protobuf CONFIG QUIET)
   if(NOT Protobuf_FOUND)
@@ -10,9 +12,9 @@ if(EVENTBUS_BUILD_PLUGIN AND NOT TARGET protobuf::libprotoc)
   endif()
   if(NOT TARGET protobuf::libprotoc OR NOT TARGET protobuf::protoc)
     message(FATAL_ERROR
-      "protoc-gen-eventbus needs protoc and libprotoc (on Debian and Ubuntu: protobuf-compiler, "
-      "libprotobuf-dev and libprotoc-dev). To build the runtime alone, name a plugin in "
-      "EVENTBUS_HOST_PLUGIN or set EVENTBUS_BUILD_PLUGIN=OFF.")
+      "The plugin and the tests need protoc and libprotoc (on Debian and Ubuntu: "
+      "protobuf-compiler, libprotobuf-dev and libprotoc-dev). To build the runtime alone, set "
+      "EVENTBUS_BUILD_TESTS=OFF and name a plugin in EVENTBUS_HOST_PLUGIN.")
   endif()
 endif()
 

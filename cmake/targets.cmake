@@ -12,6 +12,9 @@ function(eventbus_set_warnings target)
     target_compile_options(${target} PRIVATE
       -Wall -Wextra -Wpedantic -Wshadow -Wundef -Wconversion -Wno-sign-conversion
       -Wnon-virtual-dtor $<$<BOOL:${EVENTBUS_WERROR}>:-Werror>)
+    # clang 19 blames every caller of std::stable_sort for a deprecated call inside libstdc++ 12.
+    target_compile_options(${target} PRIVATE
+      $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
   endif()
 endfunction()
 

@@ -1,4 +1,4 @@
-# The functions that the folders under tests/ and examples/ declare their tests with.
+# The functions that the folders under tests/ declare their tests with.
 
 # Owns the precompiled GoogleTest header that the tests share. It is a program, as they are,
 # because a compiler reuses a header only under the flags that it was compiled with.
@@ -22,7 +22,7 @@ function(eventbus_add_test name)
   eventbus_set_warnings(${name})
   target_include_directories(${name} PRIVATE "${PROJECT_SOURCE_DIR}")
   target_link_libraries(${name} PRIVATE
-    ${arg_LIBRARIES} $<TARGET_NAME_IF_EXISTS:eventbus> GTest::gmock_main Threads::Threads)
+    ${arg_LIBRARIES} eventbus::eventbus GTest::gmock_main Threads::Threads)
   if(arg_PROTOS)
     eventbus_generate(TARGET ${name} PROTOS ${arg_PROTOS} IMPORT_DIRS ${arg_IMPORT_DIRS})
   endif()
@@ -38,24 +38,6 @@ function(eventbus_add_test name)
     endif()
     add_dependencies(${label}_tests ${name})
   endforeach()
-endfunction()
-
-# eventbus_add_output_test(<target> EXPECTED <file> [NAME <test>] [ARGS <argument>...])
-#
-# Adds a test, <target>_output unless named, that the program <target> succeeds and prints exactly
-# <file>. With EVENTBUS_UPDATE=1 in the environment, the test rewrites the file instead.
-function(eventbus_add_output_test target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "EXPECTED;NAME" "ARGS")
-  if(NOT arg_NAME)
-    set(arg_NAME ${target}_output)
-  endif()
-  cmake_path(ABSOLUTE_PATH arg_EXPECTED)
-  set(command ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:${target}> ${arg_ARGS})
-  add_test(NAME ${arg_NAME} COMMAND "${CMAKE_COMMAND}"
-    "-DCOMMAND=${command}" "-DEXPECTED=${arg_EXPECTED}"
-    "-DACTUAL=${CMAKE_CURRENT_BINARY_DIR}/${arg_NAME}.txt"
-    -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/compare_output.cmake")
-  set_tests_properties(${arg_NAME} PROPERTIES LABELS examples TIMEOUT 300)
 endfunction()
 
 # eventbus_add_python_test(<name> <script> [<argument>...])

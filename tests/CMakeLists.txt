@@ -1,9 +1,9 @@
 # One folder for each layer of the library, and one for each promise that spans them.
-file(GLOB lists CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */CMakeLists.txt)
-list(TRANSFORM lists REPLACE "/.*" "")
-if(NOT EVENTBUS_BUILD_PLUGIN)
-  list(REMOVE_ITEM lists codegen)
+file(GLOB folders CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */CMakeLists.txt)
+list(TRANSFORM folders REPLACE "/.*" "")
+if(CMAKE_CROSSCOMPILING)
+  list(REMOVE_ITEM folders codegen)  # It links protobuf.
 endif()
-foreach(folder IN LISTS lists)
+foreach(folder IN LISTS folders)
   add_subdirectory(${folder})
 endforeach()

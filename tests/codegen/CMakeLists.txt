@@ -50,7 +50,9 @@ target_compile_features(codegen_protoc_classes PRIVATE cxx_std_20)
 target_include_directories(codegen_protoc_classes SYSTEM PUBLIC "${here}")
 target_link_libraries(codegen_protoc_classes PUBLIC protobuf::libprotobuf)
 
-eventbus_add_test(generator_test SOURCES generator_test.cc LIBRARIES eventbus_codegen)
+if(EVENTBUS_BUILD_PLUGIN)
+  eventbus_add_test(generator_test SOURCES generator_test.cc LIBRARIES eventbus_codegen)
+endif()
 eventbus_add_test(generated_test
   SOURCES classes_test.cc protoc_side.cc reflection.cc tables_test.cc
   LIBRARIES codegen_schemas codegen_protoc_classes absl::strings)
