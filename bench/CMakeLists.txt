@@ -3,7 +3,8 @@ find_package(EnTT 3.16 CONFIG QUIET)
 
 add_executable(eventbus_bench
   core_bench.cc
-  harness.cc)
+  harness.cc
+  named_bench.cc)
 eventbus_set_warnings(eventbus_bench)
 eventbus_generate(TARGET eventbus_bench PROTOS events.proto IMPORT_DIRS "${PROJECT_SOURCE_DIR}")
 target_include_directories(eventbus_bench PRIVATE "${PROJECT_SOURCE_DIR}")

@@ -1,0 +1,6 @@
+add_executable(agents main.cc)
+eventbus_set_warnings(agents)
+target_link_libraries(agents PRIVATE eventbus::eventbus)
+if(EVENTBUS_BUILD_TESTS)
+  eventbus_add_output_test(agents EXPECTED expected.txt)
+endif()

@@ -1,0 +1,6 @@
+add_executable(laps main.cc)
+eventbus_set_warnings(laps)
+target_link_libraries(laps PRIVATE eventbus::eventbus)
+if(EVENTBUS_BUILD_TESTS)
+  eventbus_add_output_test(laps EXPECTED expected.txt)
+endif()

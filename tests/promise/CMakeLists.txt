@@ -1,0 +1,1 @@
+eventbus_add_test(promise_test SOURCES promise_test.cc LIBRARIES core_test_events)
