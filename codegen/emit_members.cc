@@ -39,7 +39,7 @@ std::string Method(absl::string_view signature, absl::string_view body) {
                                      : absl::Substitute("  $0 {\n    $1;\n  }\n", signature, body);
 }
 
-std::string Reader(absl::string_view type, absl::string_view name, absl::string_view value) {
+std::string Getter(absl::string_view type, absl::string_view name, absl::string_view value) {
   return Method(absl::Substitute("$0 $1() const", type, name), absl::StrCat("return ", value));
 }
 
@@ -57,8 +57,8 @@ std::string OptionalReaders(const Field& field, const Optional& optional) {
   } else {
     type = "std::string_view";  // There is no std::string of the default to refer to.
   }
-  return Reader("bool", HasName(field), optional.has) +
-         Reader(type, field.cpp_name,
+  return Getter("bool", HasName(field), optional.has) +
+         Getter(type, field.cpp_name,
                 absl::Substitute("$0() ? $1 : $2", HasName(field), optional.value, absent));
 }
 
@@ -101,7 +101,7 @@ std::string EmitReaders(const Message& owner, const Field& field, absl::string_v
   if (field.shape == Shape::kOptional) return OptionalReaders(field, OptionalIn(member, field));
   const std::string type = MemberTypeOf(owner, field);
   const bool by_value = field.shape == Shape::kValue && IsScalar(field);
-  return Reader(by_value ? type : ConstReference(type), field.cpp_name, member);
+  return Getter(by_value ? type : ConstReference(type), field.cpp_name, member);
 }
 
 std::string EmitWriters(const Message& owner, const Field& field, absl::string_view holder) {

@@ -27,14 +27,14 @@ Location ToLocation(const pb::FileDescriptor& file, const pb::SourceLocation& so
 // Of the first statement that sets this field of FileDescriptorProto, or else the file's start.
 Location LocateInFile(const pb::FileDescriptor& file, int field_number) {
   pb::SourceLocation source{};
-  file.GetSourceLocation({field_number}, &source);
-  return ToLocation(file, source);
+  return file.GetSourceLocation({field_number}, &source) ? ToLocation(file, source)
+                                                         : Location{std::string(file.name())};
 }
 
 template <class Descriptor>
 void Declare(const Descriptor& descriptor, const pb::FileDescriptor& file, Declaration& out) {
   pb::SourceLocation source{};
-  descriptor.GetSourceLocation(&source);
+  if (!descriptor.GetSourceLocation(&source)) source = {};  // A descriptor set may have none.
   out.name = std::string(descriptor.name());
   out.full_name = std::string(descriptor.full_name());
   out.location = ToLocation(file, source);

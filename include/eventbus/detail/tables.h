@@ -117,8 +117,11 @@ constexpr Container CollectionContainer() {
       for (const auto& [key, value] : As<Member>(member)) visit(context, &key, &value);
     };
     container.emplace = [](void* member, void* key) -> void* {
+      // Not operator[], which in libstdc++ uses a unique symbol that pins a plugin in memory.
+      auto& map = As<Member>(member);
       auto& moved_key = As<typename Member::key_type>(key);
-      return &(As<Member>(member)[std::move(moved_key)] = typename Member::mapped_type{});
+      map.erase(moved_key);
+      return &map.emplace(std::move(moved_key), typename Member::mapped_type{}).first->second;
     };
   } else {
     using Value = typename Member::value_type;
