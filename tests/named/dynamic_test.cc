@@ -16,7 +16,7 @@
 #include "tests/named/samples.h"
 
 namespace reflect {
-using eventbus::PrintTo;
+using eventbus::PrintTo;  // NOLINT(misc-unused-using-decls): GoogleTest finds it.
 }
 
 namespace eventbus {
