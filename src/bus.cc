@@ -160,10 +160,9 @@ class BusCore final : public Core, public Parts {
     queue.BeginFlush();
     const absl::Cleanup end = [this] { queue.EndFlush(); };
     holds.DeliverChanges();  // What an exception left behind.
-    // A listener may add a hook, so these count.
-    for (std::size_t i = 0; i < hooks.size(); ++i) hooks[i]->BeforeFlush();  // NOLINT(*-convert)
+    AllHooks(hooks, [](Hook& hook) { return hook.BeforeFlush(), true; });
     const std::size_t taken = queue.DeliverBatch();
-    for (std::size_t i = 0; i < hooks.size(); ++i) hooks[i]->AfterFlush();  // NOLINT(*-convert)
+    AllHooks(hooks, [](Hook& hook) { return hook.AfterFlush(), true; });
     return taken;
   }
 

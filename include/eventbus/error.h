@@ -15,6 +15,8 @@ class Error {
     kQueueFull,     // A queue grew past max_queued_bytes.
     kTypeConflict,  // Two live layouts under one name, or two names with one id.
     kMisuse,        // A call that cannot be carried out as it was made.
+    kNetwork,       // A relay dropped an event, a packet or a connection.
+    kRecording,     // A recorder or a player lost an event, or its file.
   };
 
   Error(Code code, std::string message) : code_(code), message_(std::move(message)) {}

@@ -45,7 +45,7 @@ class Channels {
   void Cache(ChannelId id, Channel* channel);
   // Sends of this id take the slow way, until it caches the channel again.
   void Uncache(std::uint64_t id) { dispatcher_.cells[Dispatcher::CellOf(id)] = {}; }
-  void UncacheAll();
+  EVENTBUS_API void UncacheAll();
 
   bool IsRunning(const Channel& channel) const {
     for (std::uint32_t level = dispatcher_.depth; level > 0; --level) {

@@ -7,19 +7,20 @@
 #include <string_view>
 #include <utility>
 
+#include "eventbus/detail/compiler.h"
 #include "eventbus/error.h"
 
 namespace eventbus::detail {
 
 // For the few mistakes after which nothing is safe.
-[[noreturn]] void Abort(std::string_view message);
+[[noreturn]] EVENTBUS_API void Abort(std::string_view message);
 
 class Errors {
  public:
   explicit Errors(std::function<void(const Error&)> handler) : handler_(std::move(handler)) {}
 
   // The handler may throw, or use the bus, so callers leave everything consistent first.
-  void Report(Error::Code code, std::string message);
+  EVENTBUS_API void Report(Error::Code code, std::string message);
 
   bool reporting() const { return reporting_; }
 

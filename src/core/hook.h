@@ -2,8 +2,11 @@
 #ifndef EVENTBUS_SRC_CORE_HOOK_H_
 #define EVENTBUS_SRC_CORE_HOOK_H_
 
+#include <algorithm>
+#include <cstddef>
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "eventbus/detail/envelope.h"
 #include "eventbus/entity.h"
@@ -20,6 +23,9 @@ class Hook {
   Hook(const Hook&) = delete;
   Hook& operator=(const Hook&) = delete;
   virtual ~Hook() = default;
+
+  // Hooks are kept in order of this, highest first.
+  virtual int priority() const { return 0; }
 
   // Sends of a watched type take the slow way, through BeforeSend. After changing its answer, a
   // hook calls Channels::UncacheAll.
@@ -47,6 +53,19 @@ class Hook {
   virtual void BeforeFlush() {}
   virtual void AfterFlush() {}
 };
+
+// Stops at the first hook for which `call` is false. For calls that may run the game's code, which
+// may add or remove a hook: none that stays is skipped.
+template <class Call>
+bool AllHooks(const std::vector<Hook*>& hooks, Call call) {
+  for (std::size_t i = 0; i < hooks.size();) {
+    Hook* const hook = hooks[i];
+    if (!call(*hook)) return false;
+    const auto place = std::ranges::find(hooks, hook);
+    if (place != hooks.end()) i = static_cast<std::size_t>(place - hooks.begin()) + 1;
+  }
+  return true;
+}
 
 }  // namespace eventbus::detail
 

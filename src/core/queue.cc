@@ -42,17 +42,35 @@ void Queue::BeginFlush() {
   ForgetFinishedPosters();
   batch_ = lane_.size();
   for (PosterLane& poster : posters_) poster.batch = poster.lane->size();
-  flushing_ = true;
+  taken_before_batch_ = TakenEver();
+  skipped_ = 0;
+  flushing_ = in_batch_ = true;
+}
+
+bool Queue::DeliverNext() {
+  const auto poster = std::ranges::find_if(posters_, &PosterLane::batch);
+  if (batch_ == 0 && poster == posters_.end()) return false;
+  Lane& lane = batch_ > 0 ? lane_ : *poster->lane;
+  --(batch_ > 0 ? batch_ : poster->batch);
+  Deliver(lane, 1);
+  return true;
+}
+
+std::optional<std::uint64_t> Queue::taken_from_batch() const {
+  return in_batch_ ? std::optional(TakenEver() - taken_before_batch_) : std::nullopt;
+}
+
+std::uint64_t Queue::TakenEver() const {
+  std::uint64_t records = 0;
+  ForEachLane([&](const Lane& lane) { records += lane.taken(); });
+  return records;
 }
 
 std::size_t Queue::DeliverBatch() {
-  std::uint64_t records = batch_;
   reported_full_ = false;
-  skipped_ = 0;
   Deliver(lane_, batch_);
   for (std::size_t i = 0; i < posters_.size(); ++i) {  // NOLINT(*-loop-convert): it may grow.
     Lane& lane = *posters_[i].lane;
-    records += posters_[i].batch;
     Deliver(lane, posters_[i].batch);
     if (lane.overflowed.load(std::memory_order_relaxed) && lane.overflowed.exchange(false)) {
       errors_.Report(Error::Code::kQueueFull,
@@ -60,7 +78,8 @@ std::size_t Queue::DeliverBatch() {
                                   ") and refused events; call Flush more often"));
     }
   }
-  return static_cast<std::size_t>(records) - skipped_;
+  in_batch_ = false;
+  return static_cast<std::size_t>(TakenEver() - taken_before_batch_) - skipped_;
 }
 
 void Queue::Deliver(Lane& lane, std::uint64_t count) {

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "eventbus/detail/dispatcher.h"
@@ -29,8 +30,13 @@ class Queue {
   // The batch is what is queued when the flush begins.
   void BeginFlush();
   std::size_t DeliverBatch();
-  void EndFlush() { flushing_ = false; }
+  void EndFlush() { flushing_ = in_batch_ = false; }
   bool flushing() const { return flushing_; }
+
+  // For a hook's BeforeFlush: delivers one record of the batch now. False if none is left.
+  EVENTBUS_API bool DeliverNext();
+  // How many records have been taken, the running one too. Nothing once the batch is delivered.
+  EVENTBUS_API std::optional<std::uint64_t> taken_from_batch() const;
 
   void Clear();
   void Rehome(const EventType& type, const EventType* successor);
@@ -54,6 +60,7 @@ class Queue {
 
   void Deliver(Lane& lane, std::uint64_t count);
   void ForgetFinishedPosters();
+  std::uint64_t TakenEver() const;
 
   Dispatcher& dispatcher_;
   Errors& errors_;
@@ -61,9 +68,11 @@ class Queue {
   std::size_t max_bytes_;
   std::vector<PosterLane> posters_;
   std::uint64_t batch_ = 0;
+  std::uint64_t taken_before_batch_ = 0;
   std::size_t cancelled_ = 0;  // Records that are still in a lane, but count as gone.
   std::size_t skipped_ = 0;    // How many of those this batch has passed.
   bool flushing_ = false;
+  bool in_batch_ = false;
   bool reported_full_ = false;
 };
 

@@ -58,11 +58,9 @@ void Router::Ready(Channel& channel, bool global) {
 }
 
 bool Router::ShowToHooks(const Envelope& envelope) const {
-  // NOLINTNEXTLINE(modernize-loop-convert): the error handler may add a hook.
-  for (std::size_t i = 0; i < hooks_.size(); ++i) {
-    if (hooks_[i]->Watches(*envelope.type) && !hooks_[i]->BeforeSend(envelope)) return false;
-  }
-  return true;
+  return AllHooks(hooks_, [&](Hook& hook) {
+    return !hook.Watches(*envelope.type) || hook.BeforeSend(envelope);
+  });
 }
 
 void Router::AppendAncestors(const Envelope& envelope, const Audience& audience,

@@ -65,6 +65,7 @@ class Lane {
 
   std::uint64_t size() const { return written_.load(std::memory_order_acquire) - taken_; }
   bool empty() const { return size() == 0; }
+  std::uint64_t taken() const { return taken_; }  // Ever.
 
   // Moves past the first record, which stays valid until the one after it is asked for.
   EVENTBUS_ALWAYS_INLINE Record* Take(Record* record, std::size_t size, std::size_t heap_bytes) {
