@@ -92,6 +92,8 @@ def eventbus_dependencies():
         modules = ["protobuf"],
         protoc = True,
     )
+    _system_library(name = "eventbus_zlib", debian = "zlib1g-dev", modules = ["zlib"])
+    _system_library(name = "eventbus_enet", debian = "libenet-dev", modules = ["libenet"])
     _system_library(name = "eventbus_gtest", debian = "libgmock-dev", modules = ["gmock_main"])
     _system_library(
         name = "eventbus_benchmark",

@@ -51,3 +51,14 @@ function(eventbus_add_python_test name script)
     set_tests_properties(${name} PROPERTIES TIMEOUT 1200)
   endif()
 endfunction()
+
+# eventbus_add_wire_schemas(<name> <schema>...)
+#
+# Adds a library of generated code that links eventbus::wire, for a test and a fuzzer to share.
+function(eventbus_add_wire_schemas name)
+  add_library(${name} STATIC)
+  eventbus_set_warnings(${name})
+  eventbus_generate(TARGET ${name} PROTOS ${ARGN} IMPORT_DIRS "${PROJECT_SOURCE_DIR}")
+  target_include_directories(${name} PUBLIC "${PROJECT_SOURCE_DIR}")
+  target_link_libraries(${name} PUBLIC eventbus::wire)
+endfunction()

@@ -8,7 +8,8 @@ cache=${EVENTBUS_CACHE_DIR:-${XDG_CACHE_HOME:-$HOME/.cache}/eventbus}
 jobs=${EVENTBUS_JOBS:-$(getconf _NPROCESSORS_ONLN)}
 
 build_packages=(g++ cmake ninja-build pkg-config libabsl-dev
-  protobuf-compiler libprotobuf-dev libprotoc-dev)
+  protobuf-compiler libprotobuf-dev libprotoc-dev
+  libprotozero-dev libutfcpp-dev zlib1g-dev libenet-dev)
 # shellcheck disable=SC2034
 test_packages=("${build_packages[@]}" libgtest-dev libgmock-dev libglm-dev git make python3)
 

@@ -29,3 +29,19 @@ eventbus_add_library(eventbus
   PUBLIC Threads::Threads
   PRIVATE absl::btree absl::cleanup absl::flat_hash_map absl::flat_hash_set absl::inlined_vector
           absl::node_hash_map absl::strings)
+
+if(EVENTBUS_BUILD_WIRE)
+  eventbus_add_library(wire
+    SOURCES
+      wire/decoder.cc
+      wire/encoder.cc
+      wire/required.cc
+    PUBLIC eventbus absl::status absl::statusor
+    PRIVATE absl::cleanup absl::flat_hash_map absl::flat_hash_set absl::function_ref absl::strings
+            ZLIB::ZLIB)
+  target_include_directories(eventbus_wire SYSTEM PRIVATE
+    "${EVENTBUS_PROTOZERO_DIR}" "${EVENTBUS_UTFCPP_DIR}")
+  # protozero's header has throw statements. None is ever reached: see wire/bytes.h.
+  target_compile_options(eventbus_wire PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-fexceptions>)
+endif()
+

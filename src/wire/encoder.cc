@@ -1,0 +1,287 @@
+// Writes any message or event by walking its table.
+
+#include <cstddef>
+#include <cstdint>
+#include <iterator>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "absl/strings/str_cat.h"
+#include "eventbus/modifiers.h"
+#include "eventbus/wire.h"
+#include "src/core/errors.h"
+#include "src/wire/bytes.h"
+#include "src/wire/values.h"
+
+namespace eventbus::detail {
+namespace {
+
+// Appends to a string through a buffer on the stack, so that a small message costs one append, and
+// the string never grows past what is written.
+class Writer {
+ public:
+  explicit Writer(std::string& out) : out_(out) {}
+
+  std::size_t position() const { return out_.size() + buffered(); }
+
+  EVENTBUS_ALWAYS_INLINE void Tag(std::uint32_t number, WireType type) {
+    Number(WireType::kVarint, number << 3 | static_cast<std::uint32_t>(type));
+  }
+
+  EVENTBUS_ALWAYS_INLINE void Number(WireType type, std::uint64_t bits) {
+    if (room() < kMaxVarintBytes) Flush();
+    if (type == WireType::kVarint) {
+      at_ = PutVarint(at_, bits);
+    } else if (type == WireType::kFixed32) {
+      at_ = PutFixed(at_, static_cast<std::uint32_t>(bits));
+    } else {
+      at_ = PutFixed(at_, bits);
+    }
+  }
+
+  void Sized(std::string_view bytes) {
+    Number(WireType::kVarint, bytes.size());
+    if (bytes.size() <= room()) {
+      at_ += bytes.copy(at_, bytes.size());
+    } else {
+      Flush();
+      out_ += bytes;
+    }
+  }
+
+  // Writes the size of everything after the one-byte placeholder at `slot`.
+  void FillSize(std::size_t slot) {
+    const std::size_t size = position() - slot - 1;
+    if (size < 0x80 && slot >= out_.size()) {
+      buffer_[slot - out_.size()] = static_cast<char>(size);
+      return;
+    }
+    Flush();
+    char bytes[kMaxVarintBytes];
+    out_.replace(slot, 1, bytes, PutVarint(bytes, size) - bytes);
+  }
+
+  void RewindTo(std::size_t earlier) {
+    if (earlier < out_.size()) out_.resize(earlier);
+    at_ = buffer_ + (earlier - out_.size());
+  }
+
+  void Flush() {
+    out_.append(buffer_, buffered());
+    at_ = buffer_;
+  }
+
+ private:
+  std::size_t buffered() const { return static_cast<std::size_t>(at_ - buffer_); }
+  std::size_t room() const { return std::size(buffer_) - buffered(); }
+
+  std::string& out_;
+  char* at_ = buffer_;
+  char buffer_[512];
+};
+
+// What becomes of a zero, or of a message that has only zeros.
+enum class Zero : bool { kOmit, kWrite };
+
+template <class T>
+std::uint64_t BaseToWire(ValueType type, const void* modifiers) {
+  const T base = static_cast<const Modifiers<T>*>(modifiers)->base();
+  char bytes[sizeof(std::uint64_t)] = {};
+  Store(bytes, base);
+  return ToWire(type, bytes);
+}
+
+std::uint64_t ModifiersToWire(ValueType type, const void* modifiers) {
+  switch (type) {
+    case ValueType::kDouble:
+      return BaseToWire<double>(type, modifiers);
+    case ValueType::kFloat:
+      return BaseToWire<float>(type, modifiers);
+    case ValueType::kInt32:
+    case ValueType::kSint32:
+    case ValueType::kSfixed32:
+      return BaseToWire<std::int32_t>(type, modifiers);
+    case ValueType::kUint32:
+    case ValueType::kFixed32:
+      return BaseToWire<std::uint32_t>(type, modifiers);
+    case ValueType::kUint64:
+    case ValueType::kFixed64:
+      return BaseToWire<std::uint64_t>(type, modifiers);
+    default:
+      return BaseToWire<std::int64_t>(type, modifiers);
+  }
+}
+
+template <class Visitor>
+void ForEachValue(const FieldType& field, const void* member, Visitor visitor) {
+  const auto visit = [](void* context, const void* key, const void* value) {
+    (*static_cast<Visitor*>(context))(key, value);
+  };
+  field.container->for_each(member, visit, &visitor);
+}
+
+class Encoder {
+ public:
+  Encoder(const Bus* bus, std::string& out) : bus_(bus), start_(out.size()), writer_(out) {}
+
+  template <class Type>
+  absl::Status Run(const Type& type, const void* value) {
+    Write(type, value);
+    if (fault_) [[unlikely]] {
+      writer_.RewindTo(start_);
+      return absl::InvalidArgumentError(
+          absl::StrCat("cannot encode ", std::string(type.name), ": ", *fault_));
+    }
+    writer_.Flush();
+    return absl::OkStatus();
+  }
+
+ private:
+  static Zero ZeroOf(const FieldType& field) {
+    return field.presence == Presence::kImplicit ? Zero::kOmit : Zero::kWrite;
+  }
+
+  void Write(const MessageType& type, const void* message) {
+    for (const FieldType& field : type.fields) Field(field, field.In(message));
+  }
+
+  void Write(const EventType& type, const void* event) {
+    const void* stored = type.fields->StoredIn(event);
+    for (const FieldType& field : type.fields->stored) {
+      if (field.shape == Shape::kBase) [[unlikely]] {
+        Nested(field, field.number, ZeroOf(field),
+               [&] { Write(*type.base, type.to_base(const_cast<void*>(event))); });
+      } else {
+        Field(field, field.In(stored));
+      }
+    }
+  }
+
+  EVENTBUS_ALWAYS_INLINE void Field(const FieldType& field, const void* member) {
+    if (field.shape == Shape::kValue) [[likely]] {
+      Value(field, field.number, member, ZeroOf(field));
+    } else {
+      ShapedField(field, member);
+    }
+  }
+
+  void ShapedField(const FieldType& field, const void* member) {
+    if (field.shape == Shape::kModifiers) {
+      Number(field, field.number, ModifiersToWire(field.type, member), ZeroOf(field));
+    } else if (field.packed) {
+      Packed(field, member);
+    } else {
+      ForEachValue(field, member, [&](const void* key, const void* value) {
+        if (key == nullptr) return Value(field, field.number, value, Zero::kWrite);
+        Nested(field, field.number, Zero::kWrite, [&] {
+          Value(KeyOf(field), kKeyNumber, key, Zero::kWrite);
+          Value(field, kValueNumber, value, Zero::kWrite);
+        });
+      });
+    }
+  }
+
+  void Packed(const FieldType& field, const void* list) {
+    Sized(field.number, Zero::kOmit, [&] {
+      ForEachValue(field, list, [&](const void* /*key*/, const void* value) {
+        writer_.Number(WireTypeOf(field.type), ToWire(field.type, value));
+      });
+    });
+  }
+
+  EVENTBUS_ALWAYS_INLINE void Value(const FieldType& field, std::uint32_t number, const void* value,
+                                    Zero zero) {
+    if (WireTypeOf(field.type) == WireType::kSized) {
+      SizedValue(field, number, value, zero);
+    } else {
+      Number(field, number, ToWire(field.type, value), zero);
+    }
+  }
+
+  EVENTBUS_ALWAYS_INLINE void Number(const FieldType& field, std::uint32_t number,
+                                     std::uint64_t bits, Zero zero) {
+    if (bits == 0 && zero == Zero::kOmit) return;
+    const WireType type = WireTypeOf(field.type);
+    writer_.Tag(number, type);
+    writer_.Number(type, bits);
+  }
+
+  void SizedValue(const FieldType& field, std::uint32_t number, const void* value, Zero zero) {
+    if (field.type == ValueType::kMessage) {
+      Nested(field, number, zero, [&] { Write(*field.message, value); });
+    } else if (field.type == ValueType::kEntity) {
+      Nested(field, number, zero, [&] { NetIdOf(field, *static_cast<const Entity*>(value)); });
+    } else if (const auto& text = *static_cast<const std::string*>(value);
+               !text.empty() || zero == Zero::kWrite) {
+      if (bus_ != nullptr && field.type == ValueType::kString && !IsUtf8(text)) {
+        Fail(field, "is not UTF-8; a field for other data has the type bytes");
+      }
+      writer_.Tag(number, WireType::kSized);
+      writer_.Sized(text);
+    }
+  }
+
+  void NetIdOf(const FieldType& field, Entity entity) {
+    if (!entity) return;
+    if (bus_ == nullptr) {
+      Abort(AboutField(field, "holds an entity, so Encode needs the bus as its first argument"));
+    }
+    if (const std::optional<NetId> id = bus_->KeyOf<NetId>(entity)) {
+      writer_.Tag(kNetIdNumber, WireType::kVarint);
+      writer_.Number(WireType::kVarint, id->value);
+    } else if (bus_->IsAlive(entity)) {
+      Fail(field, "holds an entity that has no NetId; give it one with SetKey");
+    }
+  }
+
+  template <class Body>
+  void Nested(const FieldType& field, std::uint32_t number, Zero zero, Body body) {
+    ++depth_;
+    const bool written = Sized(number, zero, body);
+    if (written && depth_ > kMaxNesting && bus_ != nullptr) {
+      Fail(field, absl::StrCat("is nested more than ", kMaxNesting, " deep"));
+    }
+    --depth_;
+  }
+
+  // Returns whether the field was written.
+  template <class Body>
+  bool Sized(std::uint32_t number, Zero zero, Body body) {
+    const std::size_t start = writer_.position();
+    writer_.Tag(number, WireType::kSized);
+    const std::size_t slot = writer_.position();
+    writer_.Number(WireType::kVarint, 0);
+    body();
+    if (zero == Zero::kOmit && writer_.position() == slot + 1) {
+      writer_.RewindTo(start);
+      return false;
+    }
+    writer_.FillSize(slot);
+    return true;
+  }
+
+  void Fail(const FieldType& field, const std::string& fault) {
+    if (!fault_) fault_ = AboutField(field, fault);
+  }
+
+  const Bus* bus_;
+  std::size_t start_;
+  int depth_ = 0;
+  std::optional<std::string> fault_;  // The first.
+  Writer writer_;
+};
+
+}  // namespace
+
+absl::Status Encode(const Bus* bus, const MessageType& type, const void* message,
+                    std::string& out) {
+  return Encoder(bus, out).Run(type, message);
+}
+
+absl::Status Encode(const Bus* bus, const EventType& type, const void* event, std::string& out) {
+  return Encoder(bus, out).Run(type, event);
+}
+
+}  // namespace eventbus::detail
