@@ -33,8 +33,14 @@ eventbus_add_library(eventbus
 if(EVENTBUS_BUILD_WIRE)
   eventbus_add_library(wire
     SOURCES
+      relay/client.cc
+      relay/endpoint.cc
+      relay/link.cc
+      relay/memory_network.cc
+      relay/server.cc
       wire/decoder.cc
       wire/encoder.cc
+      wire/layer.cc
       wire/required.cc
     PUBLIC eventbus absl::status absl::statusor
     PRIVATE absl::cleanup absl::flat_hash_map absl::flat_hash_set absl::function_ref absl::strings

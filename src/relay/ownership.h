@@ -1,0 +1,74 @@
+// Which peer owns each entity.
+#ifndef EVENTBUS_SRC_RELAY_OWNERSHIP_H_
+#define EVENTBUS_SRC_RELAY_OWNERSHIP_H_
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "eventbus/entity.h"
+#include "eventbus/peer.h"
+#include "src/core/entities.h"
+
+namespace eventbus::detail {
+
+// A destroyed entity keeps its owner until two flushes have ended, which is as long as an event
+// that was posted to it can wait.
+class Ownership {
+ public:
+  explicit Ownership(Entities& entities) : entities_(entities) {}
+
+  bool Set(Entity entity, std::optional<Peer> owner) {
+    if (!entities_.IsAlive(entity)) return false;
+    if (owner) {
+      owners_[entity] = *owner;
+      entities_[entity.index()].transient = false;
+    } else {
+      owners_.erase(entity);
+    }
+    return true;
+  }
+
+  Peer Of(Entity entity) const {
+    while (entity && !owners_.empty()) {
+      if (const auto found = owners_.find(entity); found != owners_.end()) return found->second;
+      if (!entities_.IsAlive(entity)) break;
+      entity = entities_.At(entities_.ParentOf(entity.index()));
+    }
+    return kServer;
+  }
+
+  void BeforeDetach(Entity child) {
+    if (entities_[child.index()].doomed) Pin(child);
+  }
+
+  void BeforeFree(std::span<const Entity> doomed) {
+    if (owners_.empty()) return;
+    // Parents first, so that each looks only one step up.
+    for (auto entity = doomed.rbegin(); entity != doomed.rend(); ++entity) Pin(*entity);
+    died_in_this_flush_.insert(died_in_this_flush_.end(), doomed.begin(), doomed.end());
+  }
+
+  void AfterFlush() {
+    for (const Entity entity : died_in_last_flush_) owners_.erase(entity);
+    died_in_last_flush_.clear();
+    std::swap(died_in_last_flush_, died_in_this_flush_);
+  }
+
+ private:
+  void Pin(Entity entity) {
+    if (!owners_.empty()) owners_.try_emplace(entity, Of(entity));
+  }
+
+  Entities& entities_;
+  absl::flat_hash_map<Entity, Peer> owners_;
+  std::vector<Entity> died_in_this_flush_;
+  std::vector<Entity> died_in_last_flush_;
+};
+
+}  // namespace eventbus::detail
+
+#endif  // EVENTBUS_SRC_RELAY_OWNERSHIP_H_

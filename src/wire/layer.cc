@@ -1,0 +1,96 @@
+#include "src/wire/layer.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <new>
+#include <vector>
+
+#include "absl/cleanup/cleanup.h"
+#include "absl/strings/escaping.h"
+#include "eventbus/wire.h"
+#include "src/wire/values.h"
+
+namespace eventbus::detail {
+namespace {
+
+// Not null, and never alive: a live entity's generation is odd.
+constexpr Entity kDeadEntity = Entity::FromBits(std::uint64_t{2} << 32);
+
+// Room for one object whose type is known only at run time, on the stack if it fits.
+class Room {
+ public:
+  Room(std::size_t size, std::size_t alignment) : alignment_{alignment} {
+    if (size > sizeof local_ || alignment > alignof(std::max_align_t)) {
+      at_ = ::operator new(size, alignment_);
+    }
+  }
+  Room(const Room&) = delete;
+  Room& operator=(const Room&) = delete;
+  ~Room() {
+    if (at_ != local_) ::operator delete(at_, alignment_);
+  }
+
+  void* get() const { return at_; }
+
+ private:
+  alignas(std::max_align_t) std::byte local_[512];
+  void* at_ = local_;
+  std::align_val_t alignment_;
+};
+
+// Constructs the event unless it fails.
+absl::Status DecodeEvent(const Bus& bus, const EventType& type, std::string_view bytes, void* at) {
+  const MessageType& message = *type.fields->message;
+  const Room fields(message.size, message.alignment);
+  message.construct(fields.get());
+  const absl::Cleanup destroy = [&] { message.destroy(fields.get()); };
+  absl::Status status = Decode(&bus, message, bytes, fields.get());
+  if (status.ok()) type.fields->build(at, fields.get());
+  return status;
+}
+
+}  // namespace
+
+Layer::Layer(Bus& bus, Rank rank)
+    : core_(DispatcherOf(bus).core->Ref()), parts_(PartsOf(core())), rank_(rank) {
+  core().CheckThread();
+  const auto is_later = [&](const Hook* hook) { return hook->priority() < static_cast<int>(rank); };
+  parts_.hooks.insert(std::ranges::find_if(parts_.hooks, is_later), this);
+  parts_.channels.UncacheAll();
+}
+
+void Layer::Detach() {
+  if (attached()) std::erase(parts_.hooks, this);
+  core_ = {};
+}
+
+absl::Status Layer::EncodeEvent(const Envelope& envelope, std::string& bytes) const {
+  bytes.clear();
+  return Encode(&bus(), *envelope.type, envelope.event, bytes);
+}
+
+absl::Status Layer::Bring(const EventType& type, std::string_view bytes,
+                          const Destination& destination, Origin origin) {
+  const Room event(type.storage.size, type.storage.alignment);
+  if (absl::Status status = DecodeEvent(bus(), type, bytes, event.get()); !status.ok()) {
+    return status;
+  }
+  const absl::Cleanup destroy = [&] { type.storage.destroy(event.get()); };
+  Envelope envelope(type, event.get(), destination.died ? kDeadEntity : Entity{});
+  envelope.origin = origin;
+  envelope.origin.key = destination.key;
+  envelope.origin.layer = this;
+  core().Send(envelope);
+  return absl::OkStatus();
+}
+
+std::string Printable(std::string_view text) {
+  constexpr std::size_t kLongest = 400;
+  const std::string kept(text.substr(0, kLongest));
+  const bool plain = IsUtf8(kept) && std::ranges::none_of(kept, [](unsigned char byte) {
+                       return byte < ' ' || byte == 0x7f;
+                     });
+  return plain ? kept : absl::CHexEscape(kept);
+}
+
+}  // namespace eventbus::detail

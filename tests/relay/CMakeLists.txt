@@ -1,0 +1,10 @@
+if(NOT TARGET eventbus::wire)
+  return()
+endif()
+
+eventbus_add_wire_schemas(relay_test_events game.proto)
+eventbus_add_test(relay_test SOURCES distrust_test.cc relay_test.cc LIBRARIES relay_test_events)
+if(TARGET eventbus::enet)
+  target_sources(relay_test PRIVATE enet_test.cc)
+  target_link_libraries(relay_test PRIVATE eventbus::enet)
+endif()
