@@ -38,6 +38,9 @@ if(EVENTBUS_BUILD_WIRE)
       relay/link.cc
       relay/memory_network.cc
       relay/server.cc
+      replay/format.cc
+      replay/player.cc
+      replay/recorder.cc
       wire/decoder.cc
       wire/encoder.cc
       wire/layer.cc

@@ -1,0 +1,163 @@
+// Sends a recording's events again, each at the point of its tick where it was first sent.
+
+#include <cerrno>
+#include <fstream>
+#include <utility>
+
+#include "absl/container/flat_hash_set.h"
+#include "absl/strings/str_cat.h"
+#include "eventbus/recording.h"
+#include "src/replay/format.h"
+#include "src/wire/layer.h"
+
+namespace eventbus {
+namespace detail {
+namespace {
+
+// Null unless a schema that is registered has it as a trigger or a notification.
+const EventType* FindInput(const Registry& registry, const std::string& name) {
+  const EventType* type = registry.Find(name);
+  return CanBeInput(type) ? type : nullptr;
+}
+
+absl::Status Unregistered(const std::string& name) {
+  return absl::FailedPreconditionError(
+      absl::StrCat("the recording has ", Printable(name),
+                   ", which is no trigger or notification of a schema given to Bus::Register"));
+}
+
+}  // namespace
+
+class PlayerLayer final : public Layer {
+ public:
+  PlayerLayer(Bus& bus, RecordReader reader, Prologue prologue)
+      : Layer(bus, Rank::kPlayer),
+        reader_(std::move(reader)),
+        prologue_(std::move(prologue)),
+        next_(reader_.Next()) {
+    for (const std::string& name : prologue_.types) ids_.insert(IdOf(name));
+  }
+
+  bool Watches(const EventType& type) const override { return ids_.contains(type.traits.id); }
+
+  bool BeforeSend(const Envelope& envelope) override {
+    if (envelope.origin.by_listener || envelope.origin.layer == this) return true;
+    ++live_inputs_dropped_;
+    return false;
+  }
+
+  bool PlayTick() {
+    const auto keep = shared_from_this();
+    if (!attached()) return false;
+    bool sent = false;
+    for (; attached() && NextIsEvent() && !next_->place_in_queue; sent = true) SendNext();
+    // The tick in which a game crashed has no end, and is the one that matters.
+    if (!sent || next_.ok()) StopIfAtEnd();
+    return attached();
+  }
+
+  // Takes the queue's records one at a time, to put each input back between the same two.
+  void BeforeFlush() override {
+    const auto keep = shared_from_this();
+    Queue& queue = parts().queue;
+    live_inputs_dropped_ = 0;
+    while (attached() && NextIsEvent()) {
+      const bool early =
+          *queue.taken_from_batch() < next_->place_in_queue.value_or(0) + live_inputs_dropped_;
+      if (!early || !queue.DeliverNext()) SendNext();
+    }
+  }
+
+  void AfterFlush() override {
+    if (!next_.ok() || next_->kind != Entry::Kind::kEndOfTick) return StopIfAtEnd();
+    ++tick_;
+    next_ = reader_.Next();
+  }
+
+  void Close() { Detach(); }
+
+  const std::string& header() const { return prologue_.header; }
+  std::uint64_t tick() const { return tick_; }
+  const absl::Status& status() const { return status_; }
+
+ private:
+  bool NextIsEvent() const { return next_.ok() && next_->has_event(); }
+
+  // Moves on before the listeners run, in case one throws or plays a tick itself.
+  void SendNext() {
+    const Entry entry = *next_;
+    payload_ = entry.payload;
+    next_ = reader_.Next();
+    const std::string& name = prologue_.types[entry.type];
+    const EventType* type = FindInput(parts().registry, name);
+    absl::Status fault;
+    if (entry.kind == Entry::Kind::kGap) {
+      fault = absl::FailedPreconditionError(absl::StrCat("a ", name, " could not be recorded"));
+    } else if (type == nullptr) {
+      fault = Unregistered(name);
+    } else {
+      fault = Bring(*type, payload_, entry.destination,
+                    {.peer = entry.peer, .skips_entities = entry.skips_entities});
+    }
+    if (fault.ok() || !attached()) return;
+    Fail({fault.code(),
+          absl::StrCat("from tick ", tick_, " the replay may differ: ", fault.message())});
+  }
+
+  void StopIfAtEnd() {
+    if (!attached() || (next_.ok() && next_->kind != Entry::Kind::kEnd)) return;
+    Detach();
+    if (!next_.ok()) Fail(next_.status());
+  }
+
+  // The bus is alive, though this layer may just have left it.
+  void Fail(const absl::Status& fault) {
+    status_.Update(fault);
+    parts().errors.Report(Error::Code::kRecording, std::string(fault.message()));
+  }
+
+  RecordReader reader_;
+  Prologue prologue_;
+  absl::StatusOr<Entry> next_;
+  absl::flat_hash_set<std::uint64_t> ids_;
+  std::string payload_;
+  std::uint64_t tick_ = 0;
+  std::uint64_t live_inputs_dropped_ = 0;  // Since this flush began.
+  absl::Status status_;
+};
+
+}  // namespace detail
+
+absl::StatusOr<Player> Player::Open(Bus& bus, const std::filesystem::path& path) {
+  errno = 0;
+  auto file = std::make_unique<std::ifstream>(path, std::ios::binary);
+  if (!*file) return detail::SystemError("open " + detail::NameOf(path));
+  absl::StatusOr<Player> player = Open(bus, std::move(file));
+  if (player.ok()) return player;
+  return absl::Status(player.status().code(),
+                      absl::StrCat(detail::NameOf(path), ": ", player.status().message()));
+}
+
+absl::StatusOr<Player> Player::Open(Bus& bus, std::unique_ptr<std::istream> stream) {
+  detail::RecordReader reader(std::move(stream));
+  absl::StatusOr<detail::Prologue> prologue = reader.Start();
+  if (!prologue.ok()) return prologue.status();
+  const detail::Registry& registry = detail::PartsOf(*detail::DispatcherOf(bus).core).registry;
+  for (const std::string& name : prologue->types) {
+    if (detail::FindInput(registry, name) == nullptr) return detail::Unregistered(name);
+  }
+  return Player(
+      std::make_shared<detail::PlayerLayer>(bus, std::move(reader), *std::move(prologue)));
+}
+
+Player::Player(std::shared_ptr<detail::PlayerLayer> layer) : layer_(std::move(layer)) {}
+
+const std::string& Player::header() const { return layer_->header(); }
+
+bool Player::PlayTick() { return layer_->PlayTick(); }
+
+std::uint64_t Player::tick() const { return layer_->tick(); }
+
+absl::Status Player::status() const { return layer_->status(); }
+
+}  // namespace eventbus
