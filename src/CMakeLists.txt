@@ -54,3 +54,9 @@ if(EVENTBUS_BUILD_WIRE)
   target_compile_options(eventbus_wire PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-fexceptions>)
 endif()
 
+if(EVENTBUS_BUILD_ENET)
+  eventbus_add_library(enet
+    SOURCES enet/enet.cc
+    PUBLIC eventbus_wire
+    PRIVATE absl::flat_hash_map absl::strings PkgConfig::libenet)
+endif()
