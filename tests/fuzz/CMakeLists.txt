@@ -1,0 +1,27 @@
+# With EVENTBUS_BUILD_FUZZERS, in a clang build with AddressSanitizer, each fuzzer is a program in
+# bin/ and a brief test. Otherwise they are only declared, for clang-tidy.
+if(NOT TARGET eventbus::wire)
+  return()
+endif()
+
+foreach(name decoder packet recording)
+  set(target ${name}_fuzzer)
+  if(EVENTBUS_BUILD_FUZZERS)
+    add_executable(${target} ${target}.cc)
+    target_compile_options(${target} PRIVATE -fsanitize=fuzzer)
+    target_link_options(${target} PRIVATE -fsanitize=fuzzer)
+    add_test(NAME ${target} COMMAND ${target} -max_total_time=8 -seed=1 -verbosity=0)
+    set_tests_properties(${target} PROPERTIES LABELS fuzz TIMEOUT 300)
+  else()
+    add_library(${target} OBJECT EXCLUDE_FROM_ALL ${target}.cc)
+  endif()
+  eventbus_set_warnings(${target})
+  target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}")
+endforeach()
+
+target_link_libraries(decoder_fuzzer PRIVATE wire_test_events)
+target_link_libraries(packet_fuzzer PRIVATE relay_test_events)
+target_link_libraries(recording_fuzzer PRIVATE replay_test_events ZLIB::ZLIB)
+if(EVENTBUS_BUILD_FUZZERS)
+  target_compile_options(eventbus_wire PRIVATE -fsanitize=fuzzer-no-link)
+endif()
