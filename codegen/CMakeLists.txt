@@ -6,9 +6,11 @@ add_library(eventbus_codegen STATIC
   emit_event.cc
   emit_header.cc
   emit_members.cc
+  emit_model.cc
   emit_source.cc
   generator.cc
   identifiers.cc
+  model_rules.cc
   names.cc
   option_reader.cc
   output.cc

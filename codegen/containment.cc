@@ -32,6 +32,10 @@ std::string Describe(const Field& field) {
       ":", options.min ? RealLiteral(*options.min) : "", ":",
       options.max ? RealLiteral(*options.max) : "", ":", Literal(field.default_value, field.type));
   if (field.message) absl::StrAppend(&text, field.message->full_name, "@", field.message->layout);
+  if (options.event || options.bubbles || options.event_name) {
+    absl::StrAppend(&text, Numbers(options.event, options.bubbles),
+                    options.event_name.value_or(""));
+  }
   if (field.enumeration) {
     for (const Enumerator& value : field.enumeration->values) {
       absl::StrAppend(&text, " ", value.name, "=", value.number);
@@ -46,6 +50,7 @@ std::string Describe(const Message& message) {
     text += Numbers(event->kind.value_or(Kind{}), event->scope, event->route, event->consumable,
                     event->bubbles, event->unreliable);
   }
+  if (message.is_model) text += "model";
   if (message.external) text += message.external->cpp_type;
   for (const Field& field : message.fields) absl::StrAppend(&text, ";", Describe(field));
   return text + "}";

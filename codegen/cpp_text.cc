@@ -94,6 +94,10 @@ std::string Comment(absl::string_view text, absl::string_view indent) {
   return comment;
 }
 
+std::string HexLiteral(std::uint64_t value) {
+  return absl::StrCat("0x", absl::Hex(value, absl::kZeroPad16));
+}
+
 std::string StringLiteral(absl::string_view text) {
   // An escaped question mark cannot be part of a trigraph.
   return absl::StrCat("\"", absl::StrReplaceAll(absl::CEscape(text), {{"?", "\\?"}}), "\"");

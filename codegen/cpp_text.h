@@ -2,6 +2,7 @@
 #ifndef EVENTBUS_CODEGEN_CPP_TEXT_H_
 #define EVENTBUS_CODEGEN_CPP_TEXT_H_
 
+#include <cstdint>
 #include <string>
 
 #include "absl/strings/string_view.h"
@@ -13,6 +14,7 @@ namespace eventbus::codegen {
 std::string Comment(absl::string_view text, absl::string_view indent = "");
 
 std::string StringLiteral(absl::string_view text);
+std::string HexLiteral(std::uint64_t value);
 std::string RealLiteral(double value);
 
 // An expression for a number, a bool or an enum's number; for text, a std::string_view.

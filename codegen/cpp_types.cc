@@ -5,6 +5,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/substitute.h"
 #include "codegen/cpp_text.h"
 #include "codegen/names.h"
 
@@ -58,6 +59,8 @@ std::string ValueTypeOf(const Field& field) {
   return field.enumeration != nullptr ? QualifiedName(*field.enumeration) : BuiltInType(field.type);
 }
 
+std::string KeyTypeOf(const Field& map) { return BuiltInType(map.key_type); }
+
 std::string MemberTypeOf(const Message& owner, const Field& field) {
   if (field.oneof != nullptr) {
     std::vector<std::string> cases;
@@ -71,7 +74,7 @@ std::string MemberTypeOf(const Message& owner, const Field& field) {
     const bool is_map = field.shape == Shape::kMap;
     return absl::StrCat(field.deferred ? "::eventbus::Recursive<" : "",
                         is_map ? "std::map" : "std::vector", field.deferred ? ", " : "<",
-                        is_map ? BuiltInType(field.key_type) + ", " : "", value, ">");
+                        is_map ? KeyTypeOf(field) + ", " : "", value, ">");
   }
   if (field.shape == Shape::kValue || field.boxed) return value;
   return absl::StrCat("std::optional<", value, ">");
@@ -83,6 +86,20 @@ std::string MemberNameOf(const Field& field) {
 
 std::string CaseTypeOf(const Field& field) {
   return absl::StrCat("::eventbus::Case<", field.number, ", ", BoxedIfNeeded(field), ">");
+}
+
+std::string LayoutOf(const Message& message) {
+  if (message.externals.empty()) return HexLiteral(message.layout);
+  std::vector<std::string> measures;
+  for (const Message* external : message.externals) {
+    const std::string type = QualifiedName(*external);
+    measures.push_back(absl::Substitute("sizeof($0), alignof($0)", type));
+    for (const Field& field : external->fields) {
+      measures.push_back(absl::Substitute("offsetof($0, $1)", type, field.cpp_name));
+    }
+  }
+  return absl::Substitute("::eventbus::detail::ExtendLayout($0, {\n          $1})",
+                          HexLiteral(message.layout), absl::StrJoin(measures, ",\n          "));
 }
 
 std::string DefaultOf(const Field& field) {

@@ -82,9 +82,11 @@ struct Field : Declaration {
   Constant default_value;
   FieldOptions options;
   // Containment: the field's type can contain its own message, and so is held in
-  bool boxed = false;     // a Box,
-  bool deferred = false;  // or a Recursive collection.
+  bool boxed = false;      // a Box,
+  bool deferred = false;   // or a Recursive collection.
+  std::string event_name;  // Names: in a model, what its FieldChanged is called.
 
+  bool holds_models() const;  // In a model, as children. Elsewhere it holds their Fields.
   bool is_text() const { return type == ValueType::kString || type == ValueType::kBytes; }
   bool is_collection() const { return shape == Shape::kList || shape == Shape::kMap; }
 };
@@ -121,6 +123,8 @@ struct Message : Type {
   std::vector<const Message*> externals;  // Each `cpp_type` that it holds at any depth.
   std::uint64_t layout = 0;
 
+  // Whether it has a class of its own, beside the struct of its Fields.
+  bool is_class() const { return event || is_model; }
   bool is_collector() const { return event && event->kind == Kind::kCollector; }
 
   const Message* base() const {
@@ -130,6 +134,8 @@ struct Message : Type {
     return nullptr;
   }
 };
+
+inline bool Field::holds_models() const { return message != nullptr && message->is_model; }
 
 // Messages that all contain each other, or one that is in no such cycle. Bases come first.
 using Cluster = std::vector<const Message*>;

@@ -17,31 +17,13 @@
 namespace eventbus::codegen {
 namespace {
 
-std::string Hex(std::uint64_t value) {
-  return absl::StrCat("0x", absl::Hex(value, absl::kZeroPad16));
-}
-
-std::string Layout(const Message& event) {
-  if (event.externals.empty()) return Hex(event.layout);
-  std::vector<std::string> measures;
-  for (const Message* external : event.externals) {
-    const std::string type = QualifiedName(*external);
-    measures.push_back(absl::Substitute("sizeof($0), alignof($0)", type));
-    for (const Field& field : external->fields) {
-      measures.push_back(absl::Substitute("offsetof($0, $1)", type, field.cpp_name));
-    }
-  }
-  return absl::Substitute("::eventbus::detail::ExtendLayout($0, {\n          $1})",
-                          Hex(event.layout), absl::StrJoin(measures, ",\n          "));
-}
-
 std::string Traits(const Message& message) {
   constexpr const char* kKinds[] = {"kTrigger", "kNotification", "kCollector"};
   constexpr const char* kScopes[] = {"kAny", "kTargeted", "kGlobal"};
   constexpr const char* kRoutes[] = {"kLocal", "kToServer", "kToOwner", "kToClients"};
   const EventOptions& event = *message.event;
   std::vector<std::string> traits = {
-      ".id = " + Hex(IdOf(message.full_name)), ".layout = " + Layout(message),
+      ".id = " + HexLiteral(IdOf(message.full_name)), ".layout = " + LayoutOf(message),
       absl::StrCat(".kind = ::eventbus::Kind::", kKinds[static_cast<int>(*event.kind)]),
       absl::StrCat(".scope = ::eventbus::Scope::", kScopes[static_cast<int>(event.scope)])};
   if (event.route != Route::kLocal) {
@@ -138,10 +120,7 @@ std::string References(const Message& event, absl::string_view type, absl::strin
 std::string Accessors(const Message& event) {
   std::string code;
   for (const Field& field : event.fields) {
-    if (field.case_index == 1) {
-      absl::SubstituteAndAppend(&code, "$0  const auto& $1() const { return fields_.$1; }\n",
-                                Comment(field.oneof->comment, "  "), field.oneof->cpp_name);
-    }
+    if (field.case_index == 1) code += EmitOneofReader(*field.oneof);
     code += Comment(field.comment, "  ");
     if (field.options.base) {
       code += References(event, QualifiedName(*field.message), field.cpp_name, "*this");

@@ -12,6 +12,7 @@
 #include "codegen/cpp_types.h"
 #include "codegen/emit_event.h"
 #include "codegen/emit_members.h"
+#include "codegen/emit_model.h"
 #include "codegen/identifiers.h"
 #include "codegen/names.h"
 #include "eventbus/version.h"
@@ -63,7 +64,16 @@ class Includes {
   void Add(const Message& message) {
     if (message.external) others_.insert(message.external->cpp_include);
     if (message.event && message.owns_memory) standard_.insert("utility");
-    for (const Field& field : message.fields) Add(field);
+    if (message.is_model) library_.insert("eventbus/model_base.h");
+    for (const Field& field : message.fields) {
+      Add(field);
+      if (!message.is_model) continue;
+      if (field.holds_models()) {
+        library_.insert("eventbus/children.h");
+      } else if (field.is_collection()) {
+        library_.insert("eventbus/value_collections.h");
+      }
+    }
   }
 
   void Add(const Field& field) {
@@ -113,10 +123,10 @@ class TypeEmitter {
         code += EmitExternal(*message);
         continue;
       }
-      if (message->event && message->parent) {
+      if ((message->is_class() && message->parent) || (message->is_model && message->recursive)) {
         absl::StrAppend(&declarations, "class ", message->cpp_name, ";\n");
       }
-      if (message->recursive || (message->parent && !message->event)) {
+      if (message->recursive || (message->parent && !message->is_class())) {
         absl::StrAppend(&declarations, "struct ", StructName(*message), ";\n");
       }
     }
@@ -133,6 +143,7 @@ class TypeEmitter {
     }
     for (const Message* message : cluster) {
       if (message->event) code += EmitEvent(*message, parameters_);
+      if (message->is_model) code += EmitModel(*message, parameters_);
     }
     return code;
   }
@@ -166,9 +177,9 @@ class TypeEmitter {
         DeclareTable(message, "MessageType"));
   }
 
-  // An event's class, not its Fields, has the comments, aliases and accessors.
+  // A class, not its Fields, has the comments, aliases and accessors.
   std::string EmitStruct(const Message& message) const {
-    const bool plain = !message.event;
+    const bool plain = !message.is_class();
     std::string members;
     std::string readers;
     for (const Field& field : message.fields) {

@@ -2,6 +2,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/substitute.h"
+#include "codegen/cpp_text.h"
 #include "codegen/cpp_types.h"
 #include "codegen/names.h"
 
@@ -32,13 +33,6 @@ Optional OptionalIn(const std::string& member, const Field& field) {
   return in_case;
 }
 
-std::string Method(absl::string_view signature, absl::string_view body) {
-  constexpr std::size_t kColumns = 100;
-  std::string line = absl::Substitute("  $0 { $1; }\n", signature, body);
-  return line.size() <= kColumns + 1 ? line
-                                     : absl::Substitute("  $0 {\n    $1;\n  }\n", signature, body);
-}
-
 std::string Getter(absl::string_view type, absl::string_view name, absl::string_view value) {
   return Method(absl::Substitute("$0 $1() const", type, name), absl::StrCat("return ", value));
 }
@@ -63,6 +57,13 @@ std::string OptionalReaders(const Field& field, const Optional& optional) {
 }
 
 }  // namespace
+
+std::string Method(absl::string_view signature, absl::string_view body) {
+  constexpr std::size_t kColumns = 100;
+  std::string line = absl::Substitute("  $0 { $1; }\n", signature, body);
+  return line.size() <= kColumns + 1 ? line
+                                     : absl::Substitute("  $0 {\n    $1;\n  }\n", signature, body);
+}
 
 std::string Paragraphs(std::initializer_list<std::string> paragraphs) {
   std::string text;
@@ -102,6 +103,11 @@ std::string EmitReaders(const Message& owner, const Field& field, absl::string_v
   const std::string type = MemberTypeOf(owner, field);
   const bool by_value = field.shape == Shape::kValue && IsScalar(field);
   return Getter(by_value ? type : ConstReference(type), field.cpp_name, member);
+}
+
+std::string EmitOneofReader(const Oneof& oneof) {
+  return absl::Substitute("$0  const auto& $1() const { return fields_.$1; }\n",
+                          Comment(oneof.comment, "  "), oneof.cpp_name);
 }
 
 std::string EmitWriters(const Message& owner, const Field& field, absl::string_view holder) {

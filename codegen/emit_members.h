@@ -1,4 +1,4 @@
-// Emits the parts that structs and event classes share. Each result is whole, indented lines.
+// Emits the parts that structs and classes share. Each result is whole, indented lines.
 #ifndef EVENTBUS_CODEGEN_EMIT_MEMBERS_H_
 #define EVENTBUS_CODEGEN_EMIT_MEMBERS_H_
 
@@ -9,6 +9,9 @@
 #include "codegen/declarations.h"
 
 namespace eventbus::codegen {
+
+// A method of one statement, on one line if it fits.
+std::string Method(absl::string_view signature, absl::string_view body);
 
 // The paragraphs that are not empty, with a blank line between them.
 std::string Paragraphs(std::initializer_list<std::string> paragraphs);
@@ -21,6 +24,9 @@ std::string EmitMember(const Message& owner, const Field& field);
 
 // x(), and has_x() if the field can be absent. `holder` goes before a data member's name.
 std::string EmitReaders(const Message& owner, const Field& field, absl::string_view holder);
+
+// The whole variant, in a class.
+std::string EmitOneofReader(const Oneof& oneof);
 
 // set_x() or mutable_x(), and clear_x() if the field can be absent.
 std::string EmitWriters(const Message& owner, const Field& field, absl::string_view holder);

@@ -11,6 +11,7 @@
 #include "codegen/containment.h"
 #include "codegen/cpp_text.h"
 #include "codegen/cpp_types.h"
+#include "codegen/emit_model.h"
 #include "codegen/names.h"
 
 namespace eventbus::codegen {
@@ -158,7 +159,7 @@ std::string MemberCheck(const Message& external, const Field& field) {
 }
 
 std::string Rows(const Message& message) {
-  if (message.fields.empty()) return "";
+  if (message.fields.empty() && !message.is_model) return "";
   std::string code;
   for (const Field& field : message.fields) {
     if (message.external) code += MemberCheck(message, field);
@@ -168,8 +169,9 @@ std::string Rows(const Message& message) {
                                 DefaultName(field), value);
     }
   }
-  code += FieldRows(message, /*live=*/false);
+  if (!message.fields.empty()) code += FieldRows(message, /*live=*/false);
   if (HasOwnStorage(message)) code += FieldRows(message, /*live=*/true);
+  if (message.is_model) code += EmitModelRows(message);
   return InOwnNamespace(message, code);
 }
 
@@ -212,6 +214,12 @@ std::string EventTables(const Message& event) {
          row.Define("EventType", event.cpp_name + "::kType");
 }
 
+std::string ModelRow(const Message& model) {
+  return absl::Substitute(
+      "EVENTBUS_CONSTINIT const ::eventbus::ModelType $0::kType =\n    $1::Row(\n        $2);\n",
+      model.cpp_name, PrivateName(model, "Table"), PrivateName(model, "kModelFields"));
+}
+
 std::string Table(const Message& message) {
   const std::string type = QualifiedStruct(message);
   Designators table;
@@ -224,7 +232,8 @@ std::string Table(const Message& message) {
   table.Add("destroy", absl::StrCat("::eventbus::detail::Destroy<", type, ">"));
   table.Add("heap_bytes", HeapFunction(message, /*live=*/false), message.owns_memory);
   return absl::StrCat("\n", table.Define("MessageType", TableOf(message)),
-                      message.event ? EventTables(message) : "");
+                      message.event ? EventTables(message) : "",
+                      message.is_model ? ModelRow(message) : "");
 }
 
 template <class Emit>
@@ -254,14 +263,21 @@ std::string EmitSource(const Output& output) {
 
   std::string rows = ForEachType(output.well_known, rows_of) + ForEachType(output.own, rows_of);
   std::string events;
+  std::string models;
   for (const Message& message : file.messages) {
-    if (message.event) absl::StrAppend(&events, "    &", QualifiedName(message), "::kType,\n");
+    if (!message.is_class()) continue;
+    absl::StrAppend(message.event ? &events : &models, "    &", QualifiedName(message),
+                    "::kType,\n");
   }
   Designators schema;
   schema.Add("file", StringLiteral(file.path));
   if (!events.empty()) {
     absl::StrAppend(&rows, "\nconstexpr const EventType* kEvents[] = {\n", events, "};\n");
     schema.Add("events", "::eventbus::detail::kEvents");
+  }
+  if (!models.empty()) {
+    absl::StrAppend(&rows, "\nconstexpr const ModelType* kModels[] = {\n", models, "};\n");
+    schema.Add("models", "::eventbus::detail::kModels");
   }
 
   // Each source has its own tables of the well-known types, which may refer to each other.
@@ -274,6 +290,7 @@ std::string EmitSource(const Output& output) {
   const bool owns_memory = absl::c_any_of(output.own.messages, std::mem_fn(&Message::owns_memory));
   const std::string includes =
       absl::StrCat(owns_memory ? "#include \"eventbus/detail/heap_bytes.h\"\n" : "",
+                   models.empty() ? "" : "#include \"eventbus/detail/model_tables.h\"\n",
                    "#include \"eventbus/detail/tables.h\"\n");
   return absl::Substitute("$0#include \"$1\"\n\n$2$3", Banner(file), OutputPath(file, ".h"),
                           WithoutMacros({"max", "min"}, includes), Shielded(output, body));

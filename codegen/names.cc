@@ -81,9 +81,17 @@ class Namespaces {
 // Whether a type or a namespace of this name would hide one that generated code mentions.
 bool HidesNamespace(absl::string_view name) { return IsAnyOf(name, {"std", kInlineNamespace}); }
 
+// What a model's class inherits or declares, apart from its fields.
+bool IsModelMember(absl::string_view name) {
+  return IsAnyOf(name, {"bus", "entity", "key", "removed", "Get", "Snapshot", "Assign", "Subscribe",
+                        "Fields", "kTraits", "kFieldTraits", "kFieldCount", "fields_", "Set",
+                        "SetOneof", "SetInTurn", "Absorbs"});
+}
+
 bool IsReservedMember(const Message& owner, absl::string_view name) {
   if (owner.external) return false;
   if (IsAnyOf(name, {owner.cpp_name, StructName(owner), "kType"})) return true;
+  if (owner.is_model) return IsModelMember(name) || name == StoredName(owner);
   if (!owner.event) return false;
   return IsAnyOf(name, {"Fields", "Stored", "Send", "Post", "Subscribe", "kTraits", "kFields",
                         "fields_", StoredName(owner)}) ||
@@ -121,7 +129,7 @@ std::string NamespaceOf(const File& file, Errors& errors) {
 }
 
 // The type's parent is already named.
-void NameType(Type& type) {
+void NameType(Type& type, bool reserved = false) {
   if (type.parent != nullptr) {
     type.alias = MemberName(*type.parent, type.name, HidesNamespace(type.name));
     type.stem = absl::StrCat(type.parent->stem, "_", type.alias);
@@ -131,7 +139,7 @@ void NameType(Type& type) {
   const bool is_global = type.file->cpp_namespace.empty();
   type.stem = type.name;
   type.cpp_name =
-      Escape(type.name, HidesNamespace(type.name) ||
+      Escape(type.name, reserved || HidesNamespace(type.name) ||
                             IsAnyOf(type.name, {"Fields", "Send", "Post", "Subscribe", "kType",
                                                 "kTraits", "kFields", "fields_"}) ||
                             (is_global && (IsGlobalName(type.name) || type.name == "eventbus")));
@@ -150,9 +158,20 @@ void NameValues(Enum& type, Errors& errors) {
   }
 }
 
+// As in HealthChanged. A name such as _2d leaves a digit in front.
+std::string DerivedName(const Field& field, absl::string_view suffix) {
+  const std::string name = absl::StrCat(CamelCase(field.name), suffix);
+  return IsIdentifier(name) ? name : "_" + name;
+}
+
 void NameMembers(Message& message) {
   for (Field& field : message.fields) field.cpp_name = MemberName(message, field.name);
   for (Oneof& oneof : message.oneofs) oneof.cpp_name = MemberName(message, oneof.name);
+  if (!message.is_model) return;
+  for (Field& field : message.fields) {
+    const std::string name = field.options.event_name.value_or(DerivedName(field, "Changed"));
+    field.event_name = MemberName(message, name, HidesNamespace(name));
+  }
 }
 
 void ClaimAccessors(const Message& message, bool inherited, NameTable& names) {
@@ -161,11 +180,16 @@ void ClaimAccessors(const Message& message, bool inherited, NameTable& names) {
     // Each event of a chain may call its base `base`: the nearest one hides nothing of use.
     if (inherited && field.options.base) continue;
     names.Claim(field.cpp_name, field);
-    const bool has_presence = field.oneof || (message.event && field.shape == Shape::kOptional);
+    const bool has_presence =
+        field.oneof || (message.is_class() && field.shape == Shape::kOptional);
     if (has_presence) names.Claim(HasName(field), field);
     if (field.oneof) names.Claim(CaseName(field), field);
     if (field.options.is_mutable) names.Claim(WriterName(field), field);
-    if (field.options.is_mutable && has_presence) names.Claim(ClearName(field), field);
+    const bool has_setter = message.is_model && !field.holds_models();
+    if (has_setter) names.Claim(SetterName(field), field);
+    if ((field.options.is_mutable || has_setter) && has_presence)
+      names.Claim(ClearName(field), field);
+    if (message.is_model) names.Claim(field.event_name, field);
   }
 }
 
@@ -189,8 +213,10 @@ void ClaimTypes(const File& file, NameTable& names, Errors& errors) {
     if (message.group != nullptr) continue;
     names.Claim(message.cpp_name, message);
     if (message.external) names.Claim(TableName(message), message);
-    if (message.event) names.Claim(StructName(message), message);
-    if (message.event && HasOwnStorage(message)) names.Claim(StoredName(message), message);
+    if (message.is_class()) names.Claim(StructName(message), message);
+    if (message.is_model || (message.event && HasOwnStorage(message))) {
+      names.Claim(StoredName(message), message);
+    }
     ClaimMembers(message, errors);
   }
 }
@@ -200,7 +226,7 @@ void NameFile(File& file, Errors& errors) {
   const std::string base_name = file.path.substr(file.path.rfind('/') + 1);
   file.schema_name = absl::StrCat("k", CamelCase(absl::StripSuffix(base_name, ".proto")), "Schema");
   for (Message& message : file.messages) {
-    NameType(message);
+    NameType(message, message.is_model && IsModelMember(message.name));
     NameMembers(message);
   }
   for (Enum& type : file.enums) {
@@ -224,23 +250,23 @@ void AssignNames(Files& files, Errors& errors) {
 }
 
 std::string StructName(const Message& message) {
-  return message.event ? message.stem + "_Fields" : message.cpp_name;
+  return message.is_class() ? message.stem + "_Fields" : message.cpp_name;
 }
 
-std::string StoredName(const Message& event) {
-  return HasOwnStorage(event) ? event.stem + "_Stored" : StructName(event);
+std::string StoredName(const Message& message) {
+  return message.is_model || HasOwnStorage(message) ? message.stem + "_Stored"
+                                                    : StructName(message);
 }
 
 std::string TableName(const Type& type) { return type.stem + "_kType"; }
-std::string CaseName(const Field& field) {
-  const std::string name = CamelCase(field.name) + "Case";
-  return IsIdentifier(name) ? name : "_" + name;
-}
+std::string CaseName(const Field& field) { return DerivedName(field, "Case"); }
 std::string HasName(const Field& field) { return "has_" + field.cpp_name; }
 std::string ClearName(const Field& field) { return "clear_" + field.cpp_name; }
 
+std::string SetterName(const Field& field) { return "set_" + field.cpp_name; }
+
 std::string WriterName(const Field& field) {
-  return (IsWrittenInPlace(field) ? "mutable_" : "set_") + field.cpp_name;
+  return IsWrittenInPlace(field) ? "mutable_" + field.cpp_name : SetterName(field);
 }
 
 std::string Qualify(const File& file, absl::string_view name) {

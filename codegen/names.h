@@ -20,12 +20,13 @@ inline constexpr char kWellKnownNamespace[] = "eventbus::well_known";
 void AssignNames(Files& files, Errors& errors);
 
 // The names that derive from those. All are unqualified.
-std::string StructName(const Message& message);  // An event's Fields, or the message's own name.
-std::string StoredName(const Message& event);    // See HasOwnStorage.
+std::string StructName(const Message& message);  // A class's Fields, or the message's own name.
+std::string StoredName(const Message& message);  // A model's members, and see HasOwnStorage.
 std::string TableName(const Type& type);         // Where the table cannot be a member.
 std::string CaseName(const Field& field);
 std::string HasName(const Field& field);
 std::string ClearName(const Field& field);
+std::string SetterName(const Field& field);
 std::string WriterName(const Field& field);  // set_x or mutable_x.
 
 std::string Qualify(const File& file, absl::string_view name);

@@ -58,6 +58,7 @@ class MacroFinder {
     Note(message);
     for (const Field& field : message.fields) {
       Note(field.cpp_name);
+      Note(field.event_name);
       if (field.oneof != nullptr) Note(field.oneof->cpp_name);
       if (field.message != nullptr) Note(*field.message);
       if (field.enumeration != nullptr) Note(*field.enumeration);

@@ -151,9 +151,9 @@ class Reader {
     }
     for (const pb::Descriptor* message : source.messages) {
       ReadFields(*message, source);
-      RefuseExtensionsOfEvents(*message);
+      RefuseExtensionsOfClasses(*message);
     }
-    RefuseExtensionsOfEvents(descriptor);
+    RefuseExtensionsOfClasses(descriptor);
     for (int i = 0; i < descriptor.public_dependency_count(); ++i) {
       file.public_imports.push_back(&Read(*descriptor.public_dependency(i)));
     }
@@ -232,19 +232,22 @@ class Reader {
   }
 
   template <class Scope>
-  void RefuseExtensionsOfEvents(const Scope& scope) {
+  void RefuseExtensionsOfClasses(const Scope& scope) {
     for (int i = 0; i < scope.extension_count(); ++i) {
       const PbField& extension = *scope.extension(i);
       const pb::Descriptor& target = *extension.containing_type();
       Message extended;
       Errors reported_with_its_own_file;
       OptionReader(*target.file(), reported_with_its_own_file).Read(target, extended);
-      if (!extended.event) continue;
+      if (!extended.is_class()) continue;
       Declaration declaration;
       Declare(extension, *extension.file(), declaration);
       errors_.Add(declaration,
-                  absl::StrCat("extends the event ", target.full_name(), ", whose class is fixed"),
-                  "Move the field into the event, or derive a new event with `base`");
+                  absl::StrCat("extends the ", extended.event ? "event " : "model ",
+                               target.full_name(), ", whose class is fixed"),
+                  extended.event
+                      ? "Move the field into the event, or derive a new event with `base`"
+                      : "Move the field into the model");
     }
   }
 

@@ -12,6 +12,7 @@
 #include "absl/strings/str_join.h"
 #include "codegen/containment.h"
 #include "codegen/cpp_text.h"
+#include "codegen/model_rules.h"
 
 namespace eventbus::codegen {
 namespace {
@@ -184,10 +185,7 @@ void CheckRules(const Files& files, Errors& errors) {
     for (const Message& message : file.messages) {
       if (message.event) CheckEvent(message, *message.event, errors);
       if (message.external) CheckExternal(message, *message.external, errors);
-      if (message.is_model) {
-        errors.Add(message, "is a model, and models are not supported yet",
-                   "Remove (eventbus.model)");
-      }
+      if (message.is_model) CheckModel(message, errors);
       for (const Field& field : message.fields) CheckField(message, field, errors);
     }
   }

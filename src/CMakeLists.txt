@@ -21,14 +21,21 @@ eventbus_add_library(eventbus
     core/runs.cc
     core/subscription.cc
     core/walk.cc
+    models/components.cc
+    models/layer.cc
+    models/layouts.cc
+    models/same.cc
+    models/seats.cc
+    models/tree.cc
+    models/unload.cc
     named/named.cc
     promise/promise.cc
     reflect/dynamic_event.cc
     reflect/field_ref.cc
     reflect/print.cc
   PUBLIC Threads::Threads
-  PRIVATE absl::btree absl::cleanup absl::flat_hash_map absl::flat_hash_set absl::inlined_vector
-          absl::node_hash_map absl::strings)
+  PRIVATE absl::btree absl::cleanup absl::flat_hash_map absl::flat_hash_set absl::function_ref
+          absl::hash absl::inlined_vector absl::node_hash_map absl::strings)
 
 if(EVENTBUS_BUILD_WIRE)
   eventbus_add_library(wire

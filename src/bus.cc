@@ -11,6 +11,7 @@
 #include "eventbus/detail/post.h"
 #include "src/core/parts.h"
 #include "src/core/records.h"
+#include "src/models/layer.h"
 #include "src/named/named_type.h"
 
 namespace eventbus::detail {
@@ -246,6 +247,7 @@ class BusCore final : public Core, public Parts {
 
   bool Register(const Schema& schema) override {
     CheckThread();
+    if (!schema.models.empty()) models();
     return registry.Add(schema);
   }
 
@@ -262,6 +264,12 @@ class BusCore final : public Core, public Parts {
   std::span<const Schema* const> RegisteredSchemas() const override { return registry.schemas(); }
 
   const EventType& NamedType() const override { return kNamedType; }
+
+  Models& models() override {
+    CheckThread();
+    if (models_ == nullptr) models_ = AttachModels(*this);
+    return *models_;
+  }
 
   void OpenHold() override {
     CheckThread();
@@ -301,6 +309,7 @@ class BusCore final : public Core, public Parts {
     listeners.Reap();
   }
 
+  std::unique_ptr<Models> models_;
   std::shared_ptr<Core*> self_ = std::make_shared<Core*>(this);
   std::thread::id thread_ = std::this_thread::get_id();
   bool check_threads_;

@@ -99,6 +99,28 @@ class Bus {
     return found ? found->As<K>() : std::nullopt;
   }
 
+  // Components. Defined in "eventbus/model.h", which a schema with models brings.
+
+  // An entity whose descendants hear AddedToRoot and RemovedFromRoot.
+  inline Entity CreateRoot();
+  // A second Add is an error, and returns the first. So is an Add to an entity that is dead or
+  // being destroyed, which returns a model that is already removed.
+  template <class T>
+  T& Add(Entity entity, typename T::Fields fields = {});
+  template <class T>
+  T* Get(Entity entity);
+  template <class T>
+  const T* Get(Entity entity) const {
+    return const_cast<Bus*>(this)->Get<T>(entity);
+  }
+  template <class T>
+  bool Has(Entity entity) const {
+    return Get<T>(entity) != nullptr;
+  }
+  // Destroys the model's children too. False if there was none; an error too if a field holds it.
+  template <class T>
+  bool Remove(Entity entity);
+
   // Sending. Listeners have run when Send returns, unless a Hold keeps the event back.
 
   template <Immutable E>

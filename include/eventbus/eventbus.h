@@ -6,6 +6,7 @@
 #include "eventbus/dynamic_event.h"
 #include "eventbus/event.h"
 #include "eventbus/hold.h"
+#include "eventbus/model.h"
 #include "eventbus/named.h"
 #include "eventbus/print.h"
 #include "eventbus/promise.h"

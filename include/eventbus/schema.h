@@ -83,6 +83,7 @@ struct EnumType {
 };
 
 struct MessageType;
+struct ModelType;  // In "eventbus/model_type.h".
 
 struct FieldType {
   std::string_view name{};  // As the schema spells it.
@@ -142,6 +143,7 @@ struct EventFields {
 struct Schema {
   std::string_view file{};
   std::span<const EventType* const> events{};  // As declared.
+  std::span<const ModelType* const> models{};
 };
 
 // A generated plain struct or an event's Fields. Its table is `T::kType`.

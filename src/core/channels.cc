@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <string>
 
-#include "absl/strings/str_cat.h"
-
 namespace eventbus::detail {
 namespace {
 
@@ -32,13 +30,7 @@ bool Channels::Agree(Channel& channel, const Topic& topic) {
     channel.id = topic.channel;
     return true;
   }
-  errors_.Report(Error::Code::kTypeConflict,
-                 channel.name == topic.name
-                     ? absl::StrCat(channel.name,
-                                    " is in use with two different layouts; build every module "
-                                    "from the same schema")
-                     : absl::StrCat(channel.name, " and ", std::string(topic.name),
-                                    " have the same id; rename one of them"));
+  errors_.ReportConflict(channel.name, topic.name);
   return false;
 }
 

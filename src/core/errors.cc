@@ -29,4 +29,12 @@ void Errors::Report(Error::Code code, std::string message) {
   handler_(Error(code, std::move(message)));
 }
 
+void Errors::ReportConflict(std::string_view name_in_use, std::string_view name) {
+  Report(Error::Code::kTypeConflict,
+         std::string(name_in_use) +
+             (name_in_use == name
+                  ? " is in use with two different layouts; build every module from the same schema"
+                  : " and " + std::string(name) + " have the same id; rename one of them"));
+}
+
 }  // namespace eventbus::detail

@@ -22,6 +22,9 @@ class Errors {
   // The handler may throw, or use the bus, so callers leave everything consistent first.
   EVENTBUS_API void Report(Error::Code code, std::string message);
 
+  // For a type whose id another layout or name is using.
+  void ReportConflict(std::string_view name_in_use, std::string_view name);
+
   bool reporting() const { return reporting_; }
 
  private:

@@ -52,7 +52,8 @@ std::string Proto(const std::string& body, const std::string& syntax = "proto3")
   return absl::StrCat(
       "syntax = '", syntax, "'; package p; import 'eventbus/options.proto';\n",
       absl::StrReplaceAll(body, {{"TRIGGER;", "option (eventbus.event).kind = TRIGGER;"},
-                                 {"COLLECTOR;", "option (eventbus.event).kind = COLLECTOR;"}}));
+                                 {"COLLECTOR;", "option (eventbus.event).kind = COLLECTOR;"},
+                                 {"MODEL;", "option (eventbus.model) = {};"}}));
 }
 
 std::string Event(const std::string& options) {
@@ -110,6 +111,23 @@ TEST(Plugin, RefusesEventOptionsThatContradict) {
   });
 }
 
+TEST(Plugin, RefusesAModelThatCannotBeBuilt) {
+  ExpectRefused({
+      {Proto("message M { MODEL; TRIGGER; }"), "2:1", "p.M", "is both a model and an event"},
+      {External("v", "v.h", "MODEL;"), "2:1", "p.V", "is both a model and a `cpp_type`"},
+      {Proto("message M { MODEL;\nM m = 1; }"), "3:1", "p.M.m", "a singular child of itself"},
+      {Proto("message M { MODEL; oneof o {\nM m = 1; } }"), "3:1", "p.M.m",
+       "is a child in a oneof"},
+      {Field("MODEL;", "int32", "event_name: 'a b'"), "3:1", "p.E.x", "which is not an identifier"},
+      {Field("MODEL; int32 y = 2;", "int32", "event_name: 'YChanged'"), "3:1", "p.E.x",
+       "both need the C++ name"},
+      {Proto("message M { MODEL; int32 x = 1;\nint32 set_x = 2; }"), "3:1", "p.M.set_x",
+       "both need the C++ name"},
+  });
+  const std::string loop = "message A { MODEL; B b = 1; } message B { MODEL; A a = 1; }";
+  EXPECT_THAT(Result({{"a.proto", Proto(loop)}}).error, StartsWith("2 errors"));
+}
+
 TEST(Plugin, RefusesFieldOptionsWhereTheyMeanNothing) {
   const auto answer = [](const char* field, const char* options, const char* cause) {
     return Refusal{Field("COLLECTOR;", field, options), "3:1", "p.E.x", cause};
@@ -164,7 +182,6 @@ TEST(Plugin, RefusesACppTypeThatItCannotUse) {
 
 TEST(Plugin, RefusesWhatItDoesNotSupport) {
   ExpectRefused({
-      {Proto("message M { option (eventbus.model) = {}; }"), "2:1", "p.M", "not supported yet"},
       {Proto("message E { TRIGGER; optional M m = 1; } message M {\noptional group G = 1 {} }",
              "proto2"),
        "3:1", "p.M.g", "is a group or DELIMITED"},

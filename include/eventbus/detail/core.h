@@ -32,6 +32,7 @@ struct Dispatcher;
 class Lane;
 struct Listener;
 struct ListenerOps;
+class Models;
 
 // For handles that may outlive their bus.
 class CoreRef {
@@ -110,6 +111,9 @@ class Core : public ListenerHost {
 
   // The row that all named events share.
   virtual const EventType& NamedType() const = 0;
+
+  // The models layer, which the first call switches on.
+  virtual Models& models() = 0;
 
   virtual void OpenHold() = 0;
   virtual void CloseHold(bool deliver) = 0;

@@ -1,0 +1,128 @@
+// Models: components with observable fields. docs/models.md has the rules.
+#ifndef EVENTBUS_MODEL_H_
+#define EVENTBUS_MODEL_H_
+
+#include <cstdint>
+#include <string>
+#include <utility>
+
+#include "eventbus/bus.h"
+#include "eventbus/detail/compiler.h"
+#include "eventbus/detail/models.h"
+#include "eventbus/detail/signature.h"
+#include "eventbus/detail/subscribe.h"
+#include "eventbus/entity.h"
+#include "eventbus/model_events.h"  // IWYU pragma: export
+#include "eventbus/model_type.h"
+#include "eventbus/options.h"
+#include "eventbus/subscription.h"
+#include "eventbus/tree_events.h"  // IWYU pragma: export
+
+namespace eventbus {
+namespace detail {
+
+// The short forms of Subscribe, for a `Self` that has `Listen<E>(options, listener)`.
+template <class Self>
+class Observable {
+ public:
+  template <AnyEvent E, class F>
+  Subscription Subscribe(const SubscribeOptions& options, F&& listener) const {
+    return static_cast<const Self&>(*this).template Listen<E>(options, std::forward<F>(listener));
+  }
+
+  template <AnyEvent E, class F>
+  Subscription Subscribe(F&& listener) const {
+    return Subscribe<E>(SubscribeOptions{}, std::forward<F>(listener));
+  }
+
+  template <AnyEvent E, auto kMethod, class Object>
+  Subscription Subscribe(const SubscribeOptions& options, Object&& object) const {
+    const auto bound = Bind<kMethod>(std::forward<Object>(object));
+    return Subscribe<E>(OwnedBy(bound.object, options), bound);
+  }
+
+  template <AnyEvent E, auto kMethod, class Object>
+  Subscription Subscribe(Object&& object) const {
+    return Subscribe<E, kMethod>(SubscribeOptions{}, std::forward<Object>(object));
+  }
+};
+
+template <class... T>
+EVENTBUS_LOCAL inline constexpr std::uint64_t kComponentIds[] = {T::kTraits.id...};
+
+}  // namespace detail
+
+// What every model has. The bus owns it, at a stable address, until the end of the Flush after its
+// removal. Its Subscribe is the bus's, with `on` set to its entity.
+class Model : public detail::Observable<Model> {
+ public:
+  Model(const Model&) = delete;
+  Model& operator=(const Model&) = delete;
+
+  Bus& bus() const { return *state_.dispatcher->bus; }
+  Entity entity() const { return state_.entity; }
+
+  // Its entity's map key, list index or field name, or the last that it had. Otherwise empty.
+  std::string key() const { return detail::ModelsOf(bus()).KeyOf(*this); }
+
+  // Whether it, or an element above it, was removed. Then its setters send nothing.
+  bool removed() const { return state_.muted; }
+
+ protected:
+  Model() = default;
+  ~Model() = default;
+
+ private:
+  friend Observable;
+  friend detail::ModelState& StateOf(Model& model) { return model.state_; }
+  friend const detail::ModelState& StateOf(const Model& model) { return model.state_; }
+
+  template <class E, class F>
+  Subscription Listen(SubscribeOptions options, F&& listener) const {
+    options.on = entity();
+    return bus().Subscribe<E>(options, std::forward<F>(listener));
+  }
+
+  detail::ModelState state_;
+};
+
+// For the option `with`: only where Context::current() has all of these components.
+template <AnyModel First, AnyModel... Rest>
+Filter With() {
+  return {detail::kComponentIds<First, Rest...>};
+}
+
+inline Entity Bus::CreateRoot() { return core_->models().CreateRoot(); }
+
+template <class T>
+T& Bus::Add(Entity entity, typename T::Fields fields) {
+  static_assert(AnyModel<T>, "eventbus: a component is a message with (eventbus.model)");
+  return static_cast<T&>(core_->models().Add(T::kType, entity, &fields));
+}
+
+template <class T>
+T* Bus::Get(Entity entity) {
+  static_assert(AnyModel<T>, "eventbus: a component is a message with (eventbus.model)");
+  return static_cast<T*>(core_->models().Get(T::kType, entity));
+}
+
+template <class T>
+bool Bus::Remove(Entity entity) {
+  static_assert(AnyModel<T>, "eventbus: a component is a message with (eventbus.model)");
+  return core_->models().Remove(T::kType, entity);
+}
+
+namespace detail {
+
+inline Models& ModelsOf(const Model& model) { return StateOf(model).dispatcher->core->models(); }
+
+inline const ModelField& RowOf(FieldOfModel field) {
+  return StateOf(*field.owner).type->fields[field.field];
+}
+
+struct ModelAccess;  // In "eventbus/detail/model_tables.h".
+
+}  // namespace detail
+}  // namespace eventbus
+
+#endif  // EVENTBUS_MODEL_H_

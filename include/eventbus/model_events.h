@@ -1,0 +1,171 @@
+// The events that each type of model has: those of its fields, and those of its life.
+#ifndef EVENTBUS_MODEL_EVENTS_H_
+#define EVENTBUS_MODEL_EVENTS_H_
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "eventbus/detail/compiler.h"
+#include "eventbus/detail/generated.h"
+#include "eventbus/detail/models.h"
+#include "eventbus/event_base.h"
+#include "eventbus/event_type.h"
+#include "eventbus/model_type.h"
+
+namespace eventbus {
+namespace detail {
+
+// As in "eventbus.Changed<game.Health>".
+template <class T>
+class NameAbout {
+ public:
+  constexpr explicit NameAbout(std::string_view event) {
+    for (const std::string_view part : {event, {"<"}, T::kTraits.name, {">"}}) {
+      for (const char c : part) text_[size_++] = c;
+    }
+  }
+
+  constexpr std::string_view view() const { return {text_, size_}; }
+
+ private:
+  char text_[sizeof("eventbus.ComponentRemoved<>") + T::kTraits.name.size()] = {};
+  std::size_t size_ = 0;
+};
+
+template <class T>
+constexpr EventTraits TraitsAbout(std::string_view name, bool bubbles = false) {
+  EventTraits traits = BuiltInTraits(name, Kind::kNotification, bubbles);
+  traits.layout = ExtendLayout(T::kTraits.layout ^ traits.id, {});
+  return traits;
+}
+
+template <class Value>
+class Change {
+ public:
+  using value_type = Value;
+
+  Change(Value previous, Value value) : previous_(std::move(previous)), value_(std::move(value)) {}
+
+  const Value& previous() const { return previous_; }
+  const Value& value() const { return value_; }  // As of this change. The field may have moved on.
+
+ private:
+  Value previous_;
+  Value value_;
+};
+
+template <>
+class Change<void> {
+ public:
+  using value_type = void;
+};
+
+}  // namespace detail
+
+// What a model calls `<Field>Changed`. It has previous() and value() unless it is a collection's.
+template <class T, std::uint32_t kIndex, class Value = void>
+class FieldChanged : public Subscribable<FieldChanged<T, kIndex, Value>>,
+                     public detail::Change<Value> {
+ public:
+  using detail::Change<Value>::Change;
+  using Owner = T;
+
+  static constexpr std::uint32_t kField = kIndex;
+  static constexpr EventTraits kTraits =
+      detail::TraitsAbout<T>(T::kFieldTraits[kIndex].event_name, T::kFieldTraits[kIndex].bubbles);
+  EVENTBUS_LOCAL static const EventType kType;
+};
+
+// Sent once for each changed model at the end of a Flush, whether or not its fields are silent.
+template <class T>
+class Changed : public Subscribable<Changed<T>> {
+  EVENTBUS_LOCAL static constexpr detail::NameAbout<T> kName{"eventbus.Changed"};
+
+ public:
+  static constexpr EventTraits kTraits = detail::TraitsAbout<T>(kName.view());
+  EVENTBUS_LOCAL static const EventType kType;
+
+  explicit Changed(T& model) : model_(&model) {
+    for (std::size_t i = 0; i < bits_.size(); ++i) bits_[i] = StateOf(model).marks[i].changed;
+  }
+
+  T& component() const { return *model_; }
+
+  // Whether a field changed, named by its event: `Has<Character::HealthChanged>()`.
+  template <class E>
+  bool Has() const {
+    static_assert(std::is_same_v<typename E::Owner, T>, "eventbus: that is another model's field");
+    return HasField(E::kField);
+  }
+
+  // The names of the fields that changed, as declared.
+  std::vector<std::string_view> fields() const {
+    std::vector<std::string_view> names;
+    for (std::uint32_t i = 0; i < T::kType.fields.size(); ++i) {
+      if (HasField(i)) names.push_back(T::kType.fields[i].type->name);
+    }
+    return names;
+  }
+
+ private:
+  bool HasField(std::uint32_t field) const {
+    return (bits_[detail::Marks::IndexOf(field)] & detail::Marks::BitOf(field)) != 0;
+  }
+
+  T* model_;
+  std::array<std::uint64_t, detail::Marks::CountFor(T::kFieldCount)> bits_{};
+};
+
+template <class T>
+class ComponentAdded : public Subscribable<ComponentAdded<T>> {
+  EVENTBUS_LOCAL static constexpr detail::NameAbout<T> kName{"eventbus.ComponentAdded"};
+
+ public:
+  static constexpr EventTraits kTraits = detail::TraitsAbout<T>(kName.view());
+  EVENTBUS_LOCAL static const EventType kType;
+
+  explicit ComponentAdded(T& component) : component_(&component) {}
+
+  T& component() const { return *component_; }
+
+ private:
+  T* component_;
+};
+
+template <class T>
+class ComponentRemoved : public Subscribable<ComponentRemoved<T>> {
+  EVENTBUS_LOCAL static constexpr detail::NameAbout<T> kName{"eventbus.ComponentRemoved"};
+
+ public:
+  static constexpr EventTraits kTraits = detail::TraitsAbout<T>(kName.view());
+  EVENTBUS_LOCAL static const EventType kType;
+
+  explicit ComponentRemoved(T& component) : component_(&component) {}
+
+  // Has its last values. The elements of its lists and maps of models have left it.
+  T& component() const { return *component_; }
+
+ private:
+  T* component_;
+};
+
+template <class T, std::uint32_t kIndex, class Value>
+constinit const EventType FieldChanged<T, kIndex, Value>::kType =
+    detail::BuiltInType<FieldChanged>(T::kFieldTraits[kIndex].event_name);
+template <class T>
+constinit const EventType Changed<T>::kType = detail::BuiltInType<Changed>(kName.view());
+template <class T>
+constinit const EventType ComponentAdded<T>::kType =
+    detail::BuiltInType<ComponentAdded>(kName.view());
+template <class T>
+constinit const EventType ComponentRemoved<T>::kType =
+    detail::BuiltInType<ComponentRemoved>(kName.view());
+
+}  // namespace eventbus
+
+#endif  // EVENTBUS_MODEL_EVENTS_H_

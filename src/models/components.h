@@ -1,0 +1,64 @@
+// The life of a model: made, changed, buried, and at last freed.
+#ifndef EVENTBUS_SRC_MODELS_COMPONENTS_H_
+#define EVENTBUS_SRC_MODELS_COMPONENTS_H_
+
+#include <cstddef>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "eventbus/detail/models.h"
+#include "eventbus/model.h"
+#include "src/core/parts.h"
+#include "src/models/layouts.h"
+#include "src/models/nodes.h"
+
+namespace eventbus::detail {
+
+// Raises events, and delivers none.
+class Components {
+ public:
+  Components(Parts& core, Layouts& layouts, Nodes& nodes)
+      : core_(core), layouts_(layouts), nodes_(nodes) {}
+  Components(const Components&) = delete;
+  Components& operator=(const Components&) = delete;
+  ~Components();
+
+  // The type was admitted, and the entity has none of it.
+  Model& Make(const ModelType& type, Entity entity, void* fields);
+  Model& MakeBuried(const ModelType& type, void* fields);
+
+  // Takes the model from its entity. It is in no field, and holds no children, any more.
+  void Bury(Model& model);
+
+  static void SetMuted(Model& model, bool muted);
+  // Sends the model's next change of each field through NoteChange.
+  static void Unsettle(Model& model);
+
+  bool NoteChange(FieldOfModel field);
+  // The whole change of a field whose event has no values.
+  void RaiseEdit(FieldOfModel collection);
+  void RaiseChanged();
+
+  // What is buried before a Flush begins may be freed when it ends.
+  void MarkRipe() { ripe_ = graveyard_.size(); }
+  void FreeRipe();
+  // Without waiting for that. No event points at the chosen models.
+  void FreeBuriedIf(absl::FunctionRef<bool(const Model&)> chosen);
+
+  // Living and buried.
+  void ForEach(absl::FunctionRef<void(Model&)> visit) const;
+
+ private:
+  Model& Construct(const ModelType& type, Entity entity);
+
+  Parts& core_;
+  Layouts& layouts_;
+  Nodes& nodes_;
+  std::vector<Model*> changed_;    // In order of first change.
+  std::vector<Model*> graveyard_;  // Owned, as are the models in `nodes_`.
+  std::size_t ripe_ = 0;
+};
+
+}  // namespace eventbus::detail
+
+#endif  // EVENTBUS_SRC_MODELS_COMPONENTS_H_

@@ -1,0 +1,264 @@
+// The Models of a bus: checks each call, hands it to the part whose job it is, and delivers.
+
+#include "src/models/layer.h"
+
+#include <algorithm>
+#include <string>
+
+#include "absl/strings/escaping.h"
+#include "absl/strings/str_cat.h"
+#include "eventbus/hold.h"
+#include "src/core/scoped_value.h"
+#include "src/models/components.h"
+#include "src/models/layouts.h"
+#include "src/models/nodes.h"
+#include "src/models/seats.h"
+#include "src/models/tree.h"
+#include "src/models/unload.h"
+
+namespace eventbus::detail {
+namespace {
+
+std::string NameOf(const ModelType& type) { return std::string(type.traits.name); }
+
+std::string NameOf(FieldOfModel field) {
+  return absl::StrCat(NameOf(*StateOf(*field.owner).type), ".",
+                      std::string(RowOf(field).type->name));
+}
+
+class Layer final : public Models, public Hook {
+ public:
+  explicit Layer(Parts& core)
+      : core_(core),
+        layouts_(core.filters, core.registry, core.errors),
+        components_(core, layouts_, nodes_),
+        tree_(core, nodes_, components_) {}
+
+  // Components.
+
+  Entity CreateRoot() override { return tree_.CreateRoot(); }
+
+  Model& Add(const ModelType& type, Entity entity, void* fields) override {
+    if (!core_.entities.IsAliveAndWell(entity)) {
+      Report("Add<", NameOf(type), ">: the entity is null, dead or being destroyed");
+      return components_.MakeBuried(type, fields);
+    }
+    if (!layouts_.Admit(type)) return components_.MakeBuried(type, fields);
+    if (Model* first = Get(type, entity)) {
+      Report("Add<", NameOf(type), ">: the entity already has one; use Get, or Remove it first");
+      return *first;
+    }
+    Model& model = components_.Make(type, entity, fields);
+    DeliverChanges();
+    return model;
+  }
+
+  Model* Get(const ModelType& type, Entity entity) override {
+    const Population* population = layouts_.Find(type);
+    if (population == nullptr || !core_.entities.IsAlive(entity)) return nullptr;
+    return population->on_entity->Find(entity.index());
+  }
+
+  bool Remove(const ModelType& type, Entity entity) override {
+    Model* model = Get(type, entity);
+    if (model == nullptr) return false;
+    if (const Seat* seat = StateOf(*model).seat; seat != nullptr && seat->holder != nullptr) {
+      Report("Remove<", NameOf(type), ">: ", NameOf(*seat->holder),
+             " holds that model, so it cannot leave its entity");
+      return false;
+    }
+    tree_.RemoveComponent(*model);
+    DeliverChanges();
+    return true;
+  }
+
+  Model& StandIn(const ModelType& type) override { return components_.MakeBuried(type, nullptr); }
+
+  // Fields.
+
+  bool NoteChange(FieldOfModel field) override { return components_.NoteChange(field); }
+  void Raise(const Envelope& envelope) override { core_.holds.Raise(envelope); }
+
+  void DeliverChanges() override {
+    if (!assigning_) core_.holds.DeliverChanges();
+  }
+
+  void AfterEdit(FieldOfModel collection) override {
+    components_.RaiseEdit(collection);
+    DeliverChanges();
+  }
+
+  void Assign(Model& model, void* fields) override {
+    const auto assign = StateOf(model).type->assign;
+    if (assigning_) return assign(model, fields);
+    const Hold hold(model.bus());
+    {
+      const ScopedValue assigning(assigning_, true);
+      assign(model, fields);
+    }
+    DeliverChanges();  // To the `immediate` listeners.
+  }
+
+  // Children.
+
+  void FillChild(Children& children, Position position, void* fields) override {
+    if (!StateOf(*children.owner).buried) {
+      tree_.Put(tree_.MakeChild(children, fields), children, position);
+    } else if (IsSingular(children)) {
+      children.entries.push_back({&components_.MakeBuried(*RowOf(children).child, fields), 0});
+    }
+  }
+
+  Model& AddChild(Children& children, Position position, void* fields) override {
+    const ModelType& type = *RowOf(children).child;
+    if (!MayGrow(children) || !layouts_.Admit(type)) return components_.MakeBuried(type, fields);
+    Model& child = tree_.MakeChild(children, fields);
+    tree_.Put(child, children, position);
+    AfterEdit(children);
+    return child;
+  }
+
+  Model* InsertChild(Children& children, Position position, const Core* from,
+                     Entity extracted) override {
+    const auto refuse = [&](const char* cause) {
+      Report("Insert into ", NameOf(children), ": ", cause);
+      return nullptr;
+    };
+    if (from != nullptr && from != core_.dispatcher.core) {
+      return refuse("the element is on another bus; Add its Snapshot instead");
+    }
+    Model* child = from != nullptr ? Get(*RowOf(children).child, extracted) : nullptr;
+    if (child == nullptr || StateOf(*child).seat == nullptr ||
+        !core_.entities.IsAliveAndWell(extracted)) {
+      return refuse("the handle is empty, or its element was destroyed");
+    }
+    if (!MayGrow(children)) return refuse("its owner was removed, or is being destroyed");
+    if (core_.entities.Contains(extracted.index(), children.owner->entity().index())) {
+      return refuse("the element would be inside itself");
+    }
+    if (IsList(children) && position.index > children.size) {
+      ReportMissing(children, position, children.size);
+      return nullptr;
+    }
+    tree_.Put(*child, children, position);
+    components_.RaiseEdit(children);
+    return child;
+  }
+
+  bool RemoveChild(Children& children, Position position) override {
+    const Model* child = Require(children, position);
+    if (child == nullptr) return false;
+    tree_.Dismiss(child->entity());
+    DeliverChanges();
+    return true;
+  }
+
+  void ClearChildren(Children& children) override {
+    while (const Model* child = children.At(0)) tree_.Dismiss(child->entity());
+    DeliverChanges();
+  }
+
+  Entity ExtractChild(Children& children, Position position) override {
+    const Model* child = Require(children, position);
+    if (child == nullptr) return {};
+    if (!core_.entities.IsAliveAndWell(child->entity())) {
+      Report("Extract from ", NameOf(children), ": the element is being destroyed");
+      return {};
+    }
+    core_.hierarchy.Detach(child->entity());
+    return child->entity();
+  }
+
+  void Discard(Entity extracted) override {
+    if (core_.entities.IsAliveAndWell(extracted)) tree_.Dismiss(extracted);
+  }
+
+  Model* FindChild(const Children& map, std::string_view key) const override {
+    return tree_.seats().Find(map, {.key = key});
+  }
+
+  std::string KeyOf(const Model& model) const override {
+    const ModelState& state = StateOf(model);
+    const Seat* seat = state.buried ? state.seat : nodes_[state.entity.index()].seat;
+    return seat != nullptr ? seat->Key() : "";
+  }
+
+  void ReportMissing(FieldOfModel collection, Position position, std::size_t size) override {
+    if (StateOf(*collection.owner).buried) return;  // Its elements left with it.
+    if (IsList(collection)) {
+      Report(NameOf(collection), " has no index ", position.index, "; its size is ", size);
+    } else {
+      Report(NameOf(collection), " has no key \"", absl::Utf8SafeCEscape(std::string(position.key)),
+             "\"");
+    }
+  }
+
+  // The hook.
+
+  bool MayLeaveParent(Entity child) override {
+    const Seat* seat = nodes_[child.index()].seat;
+    if (seat == nullptr || seat->holder == nullptr || !IsSingular(*seat->holder)) return true;
+    Report(NameOf(*seat->holder),
+           " is a singular child, and cannot be moved or destroyed apart from its owner");
+    return false;
+  }
+
+  void AfterAttach(Entity child) override { tree_.AfterAttach(child); }
+  void BeforeDetach(Entity child) override { tree_.BeforeDetach(child); }
+  void BeforeFree(std::span<const Entity> doomed) override { tree_.BeforeFree(doomed); }
+
+  void AfterForce(std::uint32_t entity) override {
+    nodes_.ForEachModelOn(entity, Components::Unsettle);
+  }
+
+  bool MayRegister(const Schema& schema) override {
+    return std::ranges::all_of(schema.models,
+                               [this](const ModelType* type) { return layouts_.Admit(*type); });
+  }
+
+  void AfterUnregister(const Schema& schema) noexcept override {
+    if (!schema.models.empty()) Unload(schema, core_, layouts_, components_, tree_);
+  }
+
+  void BeforeFlush() override { components_.MarkRipe(); }
+
+  void AfterFlush() override {
+    components_.RaiseChanged();
+    DeliverChanges();
+    if (core_.holds.empty()) components_.FreeRipe();  // An event that waits may point at one.
+  }
+
+ private:
+  template <class... Pieces>
+  void Report(const Pieces&... pieces) {
+    core_.errors.Report(Error::Code::kMisuse, absl::StrCat(pieces...));
+  }
+
+  bool MayGrow(const Children& children) const {
+    const ModelState& owner = StateOf(*children.owner);
+    return !owner.buried && core_.entities.IsAliveAndWell(owner.entity);
+  }
+
+  const Model* Require(const Children& children, Position position) {
+    const Model* child = tree_.seats().Find(children, position);
+    if (child == nullptr) ReportMissing(children, position, children.size);
+    return child;
+  }
+
+  Parts& core_;
+  Layouts layouts_;
+  Nodes nodes_;
+  Components components_;
+  Tree tree_;
+  bool assigning_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Models> AttachModels(Parts& core) {
+  auto layer = std::make_unique<Layer>(core);
+  core.hooks.push_back(layer.get());
+  return layer;
+}
+
+}  // namespace eventbus::detail

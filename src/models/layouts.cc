@@ -1,0 +1,61 @@
+#include "src/models/layouts.h"
+
+#include <algorithm>
+#include <vector>
+
+namespace eventbus::detail {
+
+bool Layouts::Admit(const ModelType& type) {
+  const auto known = populations_.find(type.traits.id);
+  if (known != populations_.end() && known->second.layout == type.traits.layout &&
+      known->second.admitted_in == era_) {
+    return true;
+  }
+  std::vector<const ModelType*> held = {&type};
+  for (std::size_t i = 0; i < held.size(); ++i) {
+    if (!Agree(*held[i])) return false;
+    for (const ModelField& field : held[i]->fields) {
+      if (field.child != nullptr && std::ranges::find(held, field.child) == held.end()) {
+        held.push_back(field.child);
+      }
+    }
+  }
+  (*this)[type].admitted_in = era_;
+  return true;
+}
+
+bool Layouts::Agree(const ModelType& type) {
+  const auto [entry, is_new] = populations_.try_emplace(type.traits.id);
+  Population& population = entry->second;
+  if (population.layout == type.traits.layout) return true;
+  if (!is_new) {
+    if (population.count > 0 || FindRegistered(type.traits.id) != nullptr) {
+      errors_.ReportConflict(population.name, type.traits.name);
+      return false;
+    }
+    ++era_;
+  }
+  population = {.on_entity = &filters_.ComponentsOf(type.traits.id),
+                .layout = type.traits.layout,
+                .name = std::string(type.traits.name)};
+  return true;
+}
+
+const Population* Layouts::Find(const ModelType& type) {
+  const auto found = populations_.find(type.traits.id);
+  if (found == populations_.end() || found->second.count == 0) return nullptr;
+  if (found->second.layout == type.traits.layout) return &found->second;
+  errors_.ReportConflict(found->second.name, type.traits.name);
+  return nullptr;
+}
+
+const ModelType* Layouts::FindRegistered(std::uint64_t id) const {
+  for (const Schema* schema : registry_.schemas()) {
+    for (const ModelType* type : schema->models) {
+      if (type->traits.id == id) return type;
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace eventbus::detail

@@ -1,0 +1,153 @@
+#include "src/models/tree.h"
+
+#include <algorithm>
+
+#include "absl/container/inlined_vector.h"
+#include "eventbus/tree_events.h"
+
+namespace eventbus {
+
+constinit const EventType NameChanged::kType =
+    detail::BuiltInType<NameChanged>("eventbus.NameChanged");
+constinit const EventType AddedToRoot::kType =
+    detail::BuiltInType<AddedToRoot>("eventbus.AddedToRoot");
+constinit const EventType RemovedFromRoot::kType =
+    detail::BuiltInType<RemovedFromRoot>("eventbus.RemovedFromRoot");
+constinit const EventType AddedToParent::kType =
+    detail::BuiltInType<AddedToParent>("eventbus.AddedToParent");
+constinit const EventType RemovedFromParent::kType =
+    detail::BuiltInType<RemovedFromParent>("eventbus.RemovedFromParent");
+constinit const EventType Added::kType = detail::BuiltInType<Added>("eventbus.Added");
+constinit const EventType Removed::kType = detail::BuiltInType<Removed>("eventbus.Removed");
+
+namespace detail {
+namespace {
+
+// Calls `unseat` on each seat that the model's fields hold, which it must leave.
+template <class Unseat>
+void Vacate(Model& model, Unseat unseat) {
+  for (Children* children = StateOf(model).children; children; children = children->next) {
+    while (Model* child = children->At(0)) {
+      Seat& seat = *StateOf(*child).seat;
+      if (seat.holder != children) break;  // A singular child that has left.
+      unseat(seat);
+    }
+  }
+}
+
+}  // namespace
+
+template <class E>
+void Tree::Raise(Entity target, E event, bool bubble) {
+  core_.holds.Raise({E::kType, &event, target}, bubble);
+}
+
+template <class E>
+E Tree::Describe(Entity child) const {
+  const Entity parent = core_.entities.At(core_.entities.ParentOf(child.index()));
+  const Seat* seat = nodes_[child.index()].seat;
+  return seat != nullptr ? E(child, parent, seat->field_id, seat->Key()) : E(child, parent, 0, "");
+}
+
+Entity Tree::CreateRoot() {
+  const Entity root = core_.entities.Create();
+  Node& node = nodes_.Edit(root.index());
+  node.own.rooted = node.effective.rooted = true;
+  return root;
+}
+
+Model& Tree::MakeChild(const Children& children, void* fields) {
+  const Entity entity = core_.entities.Create();
+  Model& model = components_.Make(*RowOf(children).child, entity, fields);
+  nodes_.Edit(entity.index()).seat = StateOf(model).seat = new Seat{.model = &model};
+  return model;
+}
+
+void Tree::Put(Model& child, Children& children, Position position) {
+  if (const Model* replaced = IsMap(children) ? seats_.Find(children, position) : nullptr) {
+    Dismiss(replaced->entity());
+  }
+  core_.hierarchy.Detach(child.entity());  // An extracted element may have been given a parent.
+  if (seats_.Take(*StateOf(child).seat, children, position)) Raise<NameChanged>(child.entity());
+  core_.hierarchy.Attach(child.entity(), children.owner->entity());
+}
+
+void Tree::Dismiss(Entity entity) {
+  nodes_.Edit(entity.index()).own.removed = true;
+  core_.hierarchy.Detach(entity);
+  PassDown(entity, {});  // For one that had no parent.
+  core_.holds.DestroyInTurn(entity);
+}
+
+void Tree::RemoveComponent(Model& model) {
+  Components::SetMuted(model, true);
+  Vacate(model, [this](Seat& seat) { Dismiss(seat.model->entity()); });
+  components_.Bury(model);
+}
+
+void Tree::AfterAttach(Entity child) {
+  Seat* seat = nodes_[child.index()].seat;
+  if (seat != nullptr && seat->holder == nullptr && seat->field_id != 0) {
+    *seat = {.model = seat->model};  // A former element is now a plain child.
+    Raise<NameChanged>(child);
+  }
+  PassDown(child, nodes_[core_.entities.ParentOf(child.index())].effective);
+  Raise<AddedToParent>(child);
+  Raise(child, Describe<Added>(child));
+}
+
+void Tree::BeforeDetach(Entity child) {
+  PassDown(child, {});
+  const Seat* seat = nodes_[child.index()].seat;
+  const Children* holder = seat != nullptr ? seat->holder : nullptr;
+  Part(child, /*bubble=*/true);
+  if (holder != nullptr) components_.RaiseEdit(*holder);
+}
+
+void Tree::Part(Entity child, bool bubble) {
+  Raise<RemovedFromParent>(child);
+  Raise(child, Describe<Removed>(child), bubble);
+  Seat* seat = nodes_[child.index()].seat;
+  if (seat != nullptr && seat->holder != nullptr) seats_.Leave(*seat);
+}
+
+void Tree::BeforeFree(std::span<const Entity> doomed) {
+  for (const Entity entity : doomed) {
+    // Its ancestors are doomed too, and have no listeners left to bubble to.
+    if (core_.entities.ParentOf(entity.index()) != 0) Part(entity, /*bubble=*/false);
+    absl::InlinedVector<Model*, 8> models;
+    nodes_.ForEachModelOn(entity.index(), [&](Model& model) { models.push_back(&model); });
+    std::for_each(models.rbegin(), models.rend(), [this](Model* model) {
+      // Any child that is left is doomed by a Destroy further out, which will find it an orphan.
+      Vacate(*model, [this](Seat& seat) { Part(seat.model->entity(), /*bubble=*/false); });
+      components_.Bury(*model);
+    });
+    nodes_.Reset(entity.index());
+  }
+}
+
+// Brings the subtree's heritage up to date, parents first.
+void Tree::PassDown(Entity top, Heritage from_above) {
+  const Entities& entities = core_.entities;
+  for (std::uint32_t index = top.index(); index != 0;
+       index = entities.NextBelow(top.index(), index)) {
+    const bool is_top = index == top.index();
+    const Heritage above = is_top ? from_above : nodes_[entities.ParentOf(index)].effective;
+    const Node node = nodes_[index];
+    const Heritage now{.rooted = above.rooted || node.own.rooted,
+                       .removed = above.removed || node.own.removed};
+    if (now == node.effective) {
+      if (is_top) return;
+      continue;
+    }
+    nodes_.Edit(index).effective = now;
+    if (now.removed != node.effective.removed) {
+      nodes_.ForEachModelOn(index, [&](Model& model) { Components::SetMuted(model, now.removed); });
+    }
+    if (now.rooted && !node.effective.rooted) Raise<AddedToRoot>(entities.At(index));
+    if (!now.rooted && node.effective.rooted) Raise<RemovedFromRoot>(entities.At(index));
+  }
+}
+
+}  // namespace detail
+}  // namespace eventbus
