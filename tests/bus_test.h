@@ -15,9 +15,11 @@ namespace eventbus {
 
 // Listeners write words into a log, and an error that no test looked at fails it.
 class BusTest : public testing::Test {
+ public:
+  ~BusTest() override { EXPECT_THAT(errors_, testing::IsEmpty()); }
+
  protected:
   explicit BusTest(BusOptions options = {}) : bus(Collecting(std::move(options))) {}
-  ~BusTest() override { EXPECT_THAT(errors_, testing::IsEmpty()); }
 
   BusOptions Collecting(BusOptions options) {
     options.on_error = [this](const Error& error) { errors_.push_back(error.message()); };

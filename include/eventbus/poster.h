@@ -33,7 +33,7 @@ class Poster {
   template <class Given, AnyEvent E = std::remove_cvref_t<Given>>
   bool Post(Given&& event) {
     static_assert(detail::CanBePosted<E>() && detail::CanBeGlobal<E>());
-    return open() && detail::Append<false>(*lane_, {}, std::forward<Given>(event), false);
+    return open() && Publish(detail::Append<false>(*lane_, {}, std::forward<Given>(event), false));
   }
 
   // A poster cannot see whether `target` is alive: a dead one counts as having died afterwards.
@@ -42,10 +42,10 @@ class Poster {
     static_assert(detail::CanBePosted<E>() && detail::CanBeTargeted<E>());
     if constexpr (std::is_same_v<T, Entity>) {
       return target && open() &&
-             detail::Append<true>(*lane_, target, std::forward<Given>(event), false);
+             Publish(detail::Append<true>(*lane_, target, std::forward<Given>(event), false));
     } else {
       E moved(std::forward<Given>(event));
-      return open() && detail::AppendEnvelope(*lane_, {E::kType, &moved, Key(target)});
+      return open() && Publish(detail::AppendEnvelope(*lane_, {E::kType, &moved, Key(target)}));
     }
   }
 
@@ -56,6 +56,11 @@ class Poster {
   explicit Poster(std::shared_ptr<detail::Lane> lane) : lane_(std::move(lane)) {}
 
   bool open() const { return lane_ != nullptr && !lane_->closed.load(std::memory_order_relaxed); }
+
+  bool Publish(bool appended) {
+    lane_->Publish();
+    return appended;
+  }
 
   std::shared_ptr<detail::Lane> lane_;
 };

@@ -10,7 +10,7 @@
 #include "absl/container/inlined_vector.h"
 #include "eventbus/detail/dispatcher.h"
 #include "eventbus/detail/envelope.h"
-#include "eventbus/detail/slot.h"
+#include "eventbus/detail/slot_list.h"
 
 namespace eventbus::detail {
 
@@ -23,19 +23,31 @@ constexpr bool IsEntity(Place place) { return place != kGlobalPlace && place != 
 
 struct RetiredList;
 
+struct RankRange {
+  Rank first;
+  Rank last;
+};
+
 // Apart from `registered`, and its listeners, a channel points into no module that might unload.
 struct Channel : ChannelLists {
-  SlotList* At(Place place) const {
+  SlotList* At(Place place) const { return RefAt(place).get(); }
+
+  ListRef RefAt(Place place) const {
     if (IsEntity(place)) return on_entity.Find(place);
     return place == kGlobalPlace ? global : bus_wide;
   }
 
-  bool has_entity_lists() const { return other_lists > (global != nullptr ? 1U : 0U); }
+  bool has_entity_lists() const { return other_lists > (global ? 1U : 0U); }
 
   // Heard by global sends only: the kGlobalOnly listeners and, if `mirrored`, a stand-in for each
   // listener on an entity. The first global send that needs them makes the stand-ins.
-  SlotList* global = nullptr;
+  ListRef global;
   bool mirrored = false;
+  std::uint32_t mirrored_ended = 0;  // A chain of Listeners that `global` may still point at.
+
+  // The extremes among all who have joined these lists, from which `precedence` follows.
+  RankRange entity_ranks{};
+  RankRange bus_wide_ranks{};
 
   bool refused = false;  // Part of a runaway, until the outermost send returns.
   bool unsettled = false;

@@ -17,7 +17,8 @@ Channels::Channels(Dispatcher& dispatcher, Errors& errors)
 Channel* Channels::Open(const Topic& topic) {
   Channel* channel = FindCached(topic.channel);
   if (channel != nullptr && channel != &nobody_) return channel;
-  channel = Find(topic.channel.id);
+  if (last_opened_ != nullptr && last_opened_->id.layout == topic.channel.layout) return last_opened_;
+  channel = last_opened_ = Find(topic.channel.id);
   if (channel == nullptr) return &Create(topic);
   return Agree(*channel, topic) ? channel : nullptr;
 }
@@ -56,6 +57,7 @@ Channel& Channels::Create(const Topic& topic) {
 // A game may make up names for ever, so channels that have fallen out of use are dropped whenever
 // the number of channels has doubled.
 void Channels::Sweep() {
+  last_opened_ = nullptr;
   free_numbers_.reserve(by_number_.size());
   for (std::unique_ptr<Channel>& channel : by_number_) {
     if (channel == nullptr || channel->unreleased > 0 || channel->unsettled ||

@@ -43,6 +43,10 @@ class Channels {
 
   // Lets plain sends reach `channel`, or find that nobody listens if it is null.
   void Cache(ChannelId id, Channel* channel);
+  // Brings the channel's cell up to date, if it has one.
+  void Recache(Channel& channel) {
+    if (FindCached(channel.id) == &channel) Cache(channel.id, &channel);
+  }
   // Sends of this id take the slow way, until it caches the channel again.
   void Uncache(std::uint64_t id) { dispatcher_.cells[Dispatcher::CellOf(id)] = {}; }
   EVENTBUS_API void UncacheAll();
@@ -76,6 +80,7 @@ class Channels {
   std::vector<std::uint32_t> free_numbers_;
   std::size_t sweep_at_;
   Channel nobody_;
+  Channel* last_opened_ = nullptr;  // Subscriptions come in runs, and only sends fill the cells.
   Channel* unsettled_ = nullptr;
 };
 

@@ -9,7 +9,7 @@
 namespace eventbus::detail {
 namespace {
 
-constexpr std::size_t kChunkSize = 8192;
+constexpr std::size_t kChunkSize = 16384;
 
 }  // namespace
 
@@ -35,11 +35,12 @@ struct alignas(Record) Lane::Chunk {
   Chunk* next = nullptr;  // Among spare chunks.
 };
 
-Lane::Lane(std::size_t max_bytes)
+Lane::Lane(std::size_t max_bytes, bool across_threads)
     : start_{.record = {&FollowLink, nullptr, {}, 0, 0, 0}, .next = nullptr},
       cursor_(reinterpret_cast<std::byte*>(&start_)),
       limit_(cursor_),
       max_bytes_(max_bytes),
+      across_threads_(across_threads),
       front_(&start_.record) {}
 
 Lane::~Lane() {
@@ -106,9 +107,10 @@ void Lane::Recycle(Chunk* chunk) {
   }
 }
 
-void Lane::FollowLink(Dispatcher& dispatcher, Lane& lane, Record* /*link*/, std::uint32_t count) {
+void Lane::FollowLink(Dispatcher& dispatcher, Lane& lane, Record* /*link*/, std::uint64_t count, int hops) {
   Record& record = lane.Front();
-  record.deliver(dispatcher, lane, &record, count);
+  lane.PublishProgress();
+  record.deliver(dispatcher, lane, &record, count, hops);
 }
 
 Record& Lane::Front() {

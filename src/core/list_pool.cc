@@ -1,15 +1,12 @@
 #include "src/core/list_pool.h"
 
-#include <algorithm>
 #include <new>
 #include <utility>
 
 namespace eventbus::detail {
 namespace {
 
-constexpr std::size_t BytesOf(std::uint32_t size_class) {
-  return sizeof(SlotList) + ListPool::CapacityOf(size_class) * sizeof(Slot);
-}
+constexpr std::align_val_t kAlignment{alignof(SlotList)};
 
 static_assert(sizeof(RetiredList) <= sizeof(SlotList));
 
@@ -17,21 +14,31 @@ static_assert(sizeof(RetiredList) <= sizeof(SlotList));
 
 SlotList& ListPool::Allocate(std::size_t capacity) {
   std::uint8_t size_class = 0;
-  while (CapacityOf(size_class) < capacity) ++size_class;
-  void* memory =
-      size_class < kPooledClasses ? AllocateSmall(size_class) : ::operator new(BytesOf(size_class));
-  return *::new (memory) SlotList{.size_class = size_class};
+  while (SlotList::CapacityOf(size_class) < capacity) ++size_class;
+  void* head = nullptr;
+  if (size_class < SlotList::kShortClasses) {
+    if (free_[size_class] == nullptr) Refill(size_class);
+    head = std::exchange(free_[size_class], free_[size_class]->next);
+  } else {
+    const std::size_t entries = SlotList::CapacityOf(size_class);
+    head = ::operator new(sizeof(SlotList) + entries * (sizeof(Slot) + sizeof(Rank)), kAlignment);
+  }
+  return *::new (head) SlotList{.size_class = size_class};
 }
 
-void* ListPool::AllocateSmall(std::uint32_t size_class) {
-  if (RetiredList*& free = free_[size_class]; free != nullptr)
-    return std::exchange(free, free->next);
-  if (unused_.size() < BytesOf(size_class)) {
-    const std::size_t size = std::max<std::size_t>(4096, slab_bytes_ / 32);
-    unused_ = {slabs_.emplace_back(std::make_unique_for_overwrite<std::byte[]>(size)).get(), size};
-    slab_bytes_ += size;
+// Four lists at a time fill whole cache lines, so that none of one, two or four slots straddles two.
+void ListPool::Refill(std::uint32_t size_class) {
+  constexpr std::size_t kLists = 4;
+  const std::size_t capacity = SlotList::CapacityOf(size_class);
+  if (slots_used_ + kLists * capacity > SlotList::kPlaneSlots) {
+    slabs_.push_back(std::make_unique_for_overwrite<Slab>());
+    slots_used_ = 0;
   }
-  return std::exchange(unused_, unused_.subspan(BytesOf(size_class))).data();
+  for (std::size_t i = kLists; i-- > 0;) {
+    std::byte* head = slabs_.back()->planes[2] + (slots_used_ + i * capacity) * sizeof(Slot);
+    free_[size_class] = ::new (head) RetiredList{free_[size_class], size_class};
+  }
+  slots_used_ += kLists * capacity;
 }
 
 void ListPool::Retire(SlotList& list, RetiredList*& chain) noexcept {
@@ -42,10 +49,10 @@ void ListPool::Retire(SlotList& list, RetiredList*& chain) noexcept {
 void ListPool::Free(RetiredList*& chain) noexcept {
   while (chain != nullptr) {
     RetiredList* list = std::exchange(chain, chain->next);
-    if (list->size_class < kPooledClasses) {
+    if (list->size_class < SlotList::kShortClasses) {
       list->next = std::exchange(free_[list->size_class], list);
     } else {
-      ::operator delete(list);
+      ::operator delete(list, kAlignment);
     }
   }
 }

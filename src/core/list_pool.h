@@ -6,10 +6,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <span>
 #include <vector>
 
-#include "eventbus/detail/slot.h"
+#include "eventbus/detail/slot_list.h"
 
 namespace eventbus::detail {
 
@@ -19,15 +18,9 @@ struct RetiredList {
   std::uint32_t size_class;
 };
 
-// Most lists belong to one entity and are tiny. Packed into slabs they cost no allocator's header,
-// and a send to one of many entities touches fewer cache lines.
+// Short lists come from slabs, laid out as slot_list.h shows.
 class ListPool {
  public:
-  // 1, 2, 3, 4, 6, 8, 12, 16, 24 and so on.
-  static constexpr std::size_t CapacityOf(std::uint32_t size_class) {
-    return size_class == 0 ? 1 : std::size_t{3 - size_class % 2} << (size_class - 1) / 2;
-  }
-
   SlotList& Allocate(std::size_t capacity);
 
   // Puts a list on a chain, for Free.
@@ -35,14 +28,15 @@ class ListPool {
   void Free(RetiredList*& chain) noexcept;
 
  private:
-  static constexpr std::uint32_t kPooledClasses = 4;
+  struct alignas(64) Slab {
+    std::byte planes[3][SlotList::kPlaneSlots * sizeof(Slot)];
+  };
 
-  void* AllocateSmall(std::uint32_t size_class);
+  void Refill(std::uint32_t size_class);
 
-  std::array<RetiredList*, kPooledClasses> free_{};
-  std::vector<std::unique_ptr<std::byte[]>> slabs_;
-  std::span<std::byte> unused_;  // The rest of the last slab.
-  std::size_t slab_bytes_ = 0;
+  std::array<RetiredList*, SlotList::kShortClasses> free_{};
+  std::vector<std::unique_ptr<Slab>> slabs_;
+  std::size_t slots_used_ = SlotList::kPlaneSlots;  // In the last slab.
 };
 
 }  // namespace eventbus::detail

@@ -9,11 +9,11 @@
 #include <vector>
 
 #include "eventbus/detail/listener.h"
-#include "eventbus/detail/slot.h"
+#include "eventbus/detail/slot_list.h"
 
 namespace eventbus::detail {
 
-// Index 0 is no listener: it ends chains, and marks tombstones.
+// Index 0 is no listener, and ends chains.
 class ListenerTable {
  public:
   Listener& operator[](std::uint32_t index) const {
@@ -21,11 +21,21 @@ class ListenerTable {
   }
 
   // The live listener that a slot holds or stands in for, or null.
-  Listener* Of(const Slot& slot) const {
-    if (slot.listener == 0) return nullptr;
-    Listener& listener = (*this)[slot.listener];
-    const bool same = listener.slot != nullptr && listener.slot->sequence == slot.sequence;
-    return same ? &listener : nullptr;
+  Listener* Of(const Slot& slot, Rank rank) const {
+    if (rank.listener == 0) return nullptr;
+    Listener& listener = (*this)[rank.listener];
+    // A Listener is not reused while anything stands in for it, but may be while it has a tombstone.
+    return (rank.stand_in ? listener.slot != nullptr : listener.slot == &slot) ? &listener : nullptr;
+  }
+
+  // Calls `visit(listener, slot, rank)` for the list's live listeners, in the list's order.
+  template <class Visitor>
+  void ForEachIn(SlotList& list, Visitor visit) const {
+    const Slot* slots = list.slots_begin();
+    const Rank* ranks = list.ranks_begin();
+    for (std::uint32_t i = 0, size = list.size; i < size; ++i) {
+      if (Listener* listener = Of(slots[i], ranks[i])) visit(*listener, slots[i], ranks[i]);
+    }
   }
 
   // Makes sure that the next Allocate cannot fail.
@@ -41,10 +51,10 @@ class ListenerTable {
   void Free(std::uint32_t index) noexcept { Push(free_, index); }
 
   void Push(std::uint32_t& chain, std::uint32_t index) const {
-    (*this)[index].next = std::exchange(chain, index);
+    (*this)[index].link = std::exchange(chain, index);
   }
   std::uint32_t Pop(std::uint32_t& chain) const {
-    return std::exchange(chain, (*this)[chain].next);
+    return std::exchange(chain, (*this)[chain].link);
   }
 
   template <class Visitor>

@@ -1,16 +1,17 @@
 #include "src/core/listeners.h"
 
-#include <algorithm>
 #include <new>
 #include <utility>
 
 #include "absl/cleanup/cleanup.h"
+#include "eventbus/detail/thunk.h"
 #include "eventbus/subscription.h"
+#include "src/core/runs.h"
 
 namespace eventbus::detail {
 
 static_assert(sizeof(void*) != 8 || sizeof(Listener) == 64);
-static_assert(sizeof(void*) != 8 || sizeof(Slot) == 32);
+static_assert(sizeof(void*) != 8 || sizeof(Slot) == 16);
 
 Listeners::Listeners(Dispatcher& dispatcher, Channels& channels, Entities& entities, Keys& keys,
                      const Filters& filters)
@@ -32,30 +33,33 @@ Listener& Listeners::Add(Channel& channel, Place place, const SubscribeOptions& 
   table_.Reserve();
   const std::uint32_t index = table_.Allocate();
   Listener& listener = table_[index];
-  Slot slot{.thunk = ops.thunk,
-            .word = {},
-            .sequence = next_sequence_++,
-            .priority = options.priority,
-            .listener = index};
-  ::new (slot.word) Listener*(&listener);
+  const bool guarded = options.once || filter != 0;
+  Slot slot{.thunk = guarded ? &RunGuarded : ops.thunk, .word = {}};
+  if (guarded) {
+    ::new (slot.word) Guard{.listener = index, .filter = filter};
+  } else {
+    ::new (slot.word) Listener*(&listener);
+  }
+  const Rank rank{.sequence = next_sequence_++, .priority = options.priority, .listener = index & 0x7fffffff, .stand_in = 0};
 
   absl::Cleanup undo = [&] {
     owners_.Remove(options.owner, place, index);
     table_.Free(index);
   };
   owners_.Add(options.owner, place, index);
-  listener.slot = &lists_.Add(channel, place, slot);
+  listener.slot = &lists_.Add(channel, place, slot, rank);
   std::move(undo).Cancel();
 
   listener.ops = &ops;
   listener.owner = options.owner;
   listener.channel = channel.number;
   listener.place = place;
-  listener.filter = filter;
+  listener.link = index;
+  listener.guarded = guarded;
+  listener.paused = false;
   listener.once = options.once;
   listener.immediate = options.immediate;
   listener.force = options.force;
-  SetPaused(listener, false);
 
   ++channel.listeners;
   ++channel.unreleased;
@@ -66,23 +70,17 @@ Listener& Listeners::Add(Channel& channel, Place place, const SubscribeOptions& 
 
 void Listeners::SetPaused(Listener& listener, bool paused) {
   listener.paused = paused;
-  const bool plain = !paused && !listener.once && listener.filter == 0;
-  listener.slot->thunk = plain ? listener.ops->thunk : &RunGuarded;
+  listener.slot->thunk = paused ? &RunRest : listener.guarded ? &RunGuarded : listener.ops->thunk;
 }
 
-// The thunk of listeners that are paused, `once` or filtered, so that the others test nothing.
+// The thunk of listeners that are `once` or filtered, so that the others test nothing.
 void Listeners::RunGuarded(Slot* slot, Slot* end, void* event, Delivery& delivery) {
   Listeners& self = *delivery.dispatcher->listeners;
   do {
-    Listener& listener = self.table_[slot->listener];
-    if (!listener.paused &&
-        (listener.filter == 0 || (self.filters_.Passes(listener.filter, delivery.current.index()) &&
-                                  self.dispatcher_.IsAlive(delivery.current)))) {
-      const auto accepts = listener.ops->accepts;
-      if (listener.once && (accepts == nullptr || accepts(listener, event))) {
-        self.Linger(self.channels_[listener.channel], self.Unlink(listener));
-      }
-      listener.ops->thunk(slot, slot + 1, event, delivery);
+    const Guard guard = ObjectAt<Guard>(slot->word);
+    if (guard.filter == 0 || (self.filters_.Passes(guard.filter, delivery.current.index()) &&
+                              self.dispatcher_.IsAlive(delivery.current))) {
+      self.Call(self.table_[guard.listener], event, delivery);
       if (delivery.halted) return;
     }
     if (++slot == end) return;
@@ -90,8 +88,19 @@ void Listeners::RunGuarded(Slot* slot, Slot* end, void* event, Delivery& deliver
   slot->thunk(slot, end, event, delivery);
 }
 
-std::uint32_t Listeners::Unlink(Listener& listener) noexcept {
-  const std::uint32_t index = listener.slot->listener;
+void Listeners::Call(Listener& listener, void* event, Delivery& delivery) {
+  const ListenerOps& ops = *listener.ops;
+  if (listener.once && (ops.accepts == nullptr || ops.accepts(listener, event))) {
+    Linger(channels_[listener.channel], Unlink(listener));
+  }
+  Slot pointer_to_listener;
+  ::new (pointer_to_listener.word) Listener*(&listener);
+  Slot* slot = ops.fits_in_slot ? reinterpret_cast<Slot*>(listener.captures) : &pointer_to_listener;
+  ops.thunk(slot, slot + 1, event, delivery);
+}
+
+inline std::uint32_t Listeners::Unlink(Listener& listener) noexcept {
+  const std::uint32_t index = listener.link;
   Channel& channel = channels_[listener.channel];
   if (listener.handle != nullptr) listener.handle->Detach();
   owners_.Remove(listener.owner, listener.place, index);
@@ -111,12 +120,10 @@ void Listeners::End(Listener& listener) noexcept { table_.Push(ended_, Unlink(li
 
 std::size_t Listeners::EndList(SlotList& list) noexcept {
   std::size_t count = 0;
-  for (const Slot& slot : list) {
-    if (Listener* listener = table_.Of(slot)) {
-      End(*listener);
-      ++count;
-    }
-  }
+  table_.ForEachIn(list, [&](Listener& listener, const Slot&, Rank) {
+    End(listener);
+    ++count;
+  });
   return count;
 }
 
@@ -131,8 +138,8 @@ void Listeners::EndOnEntity(std::uint32_t index) noexcept {
 std::size_t Listeners::EndOnChannel(Channel& channel) noexcept {
   std::size_t count = 0;
   channel.on_entity.ForEach([&](Place, SlotList& list) { count += EndList(list); });
-  for (SlotList* list : {channel.global, channel.bus_wide}) {
-    if (list != nullptr) count += EndList(*list);
+  for (const ListRef list : {channel.global, channel.bus_wide}) {
+    if (list) count += EndList(*list);
   }
   return count;
 }
@@ -161,9 +168,8 @@ void Listeners::Reap() noexcept {
     if (Channel& channel = channels_[listener.channel]; channels_.IsRunning(channel)) {
       Linger(channel, index);
     } else {
-      lists_.Prune(channel, listener.place);
       --channel.unreleased;
-      table_.Free(index);
+      lists_.Bury(channel, index);
     }
     if (ops == nullptr || ops->destroy == nullptr) continue;
     Watch watch{.outer = watch_};
@@ -180,11 +186,11 @@ void Listeners::Release(Channel& channel) noexcept {
 }
 
 bool Listeners::IsForced(const Channel& channel, std::uint32_t entity) const {
-  SlotList* list = channel.forcing_listeners == 0 ? nullptr : channel.on_entity.Find(entity);
-  return list != nullptr && std::any_of(list->begin(), list->end(), [&](const Slot& slot) {
-           const Listener* listener = table_.Of(slot);
-           return listener != nullptr && listener->force;
-         });
+  bool forced = false;
+  if (SlotList* list = channel.forcing_listeners == 0 ? nullptr : channel.At(entity)) {
+    table_.ForEachIn(*list, [&](const Listener& listener, const Slot&, Rank) { forced |= listener.force; });
+  }
+  return forced;
 }
 
 }  // namespace eventbus::detail

@@ -65,8 +65,15 @@ class Listeners {
     bool bus_ended = false;
   };
 
+  // The word of a guarded listener's slot.
+  struct Guard {
+    std::uint32_t listener;
+    std::uint16_t filter;  // 0 for none.
+  };
+
   static void RunGuarded(Slot* slot, Slot* end, void* event, Delivery& delivery);
 
+  void Call(Listener& listener, void* event, Delivery& delivery);
   std::uint32_t Unlink(Listener& listener) noexcept;
   void Linger(Channel& channel, std::uint32_t index) noexcept;
   std::size_t EndList(SlotList& list) noexcept;

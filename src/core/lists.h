@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "eventbus/detail/listener.h"
-#include "eventbus/detail/slot.h"
+#include "eventbus/detail/slot_list.h"
 #include "src/core/channel.h"
 #include "src/core/channels.h"
 #include "src/core/entities.h"
@@ -21,16 +21,21 @@
 
 namespace eventbus::detail {
 
+struct ListCopy {
+  std::vector<Slot> slots;
+  std::vector<Rank> ranks;
+};
+
 class Lists {
  public:
-  Lists(Channels& channels, Entities& entities, Keys& keys, const ListenerTable& table)
+  Lists(Channels& channels, Entities& entities, Keys& keys, ListenerTable& table)
       : channels_(channels), entities_(entities), keys_(keys), table_(table) {}
   Lists(const Lists&) = delete;
   Lists& operator=(const Lists&) = delete;
   ~Lists();
 
   // Adds `slot` to a list, and returns where it now is. If this throws, no listener has changed.
-  Slot& Add(Channel& channel, Place place, const Slot& slot);
+  Slot& Add(Channel& channel, Place place, Slot slot, Rank rank);
 
   // Leaves a tombstone where the listener was, and clears `listener.slot`.
   void Remove(Channel& channel, Listener& listener) noexcept;
@@ -42,29 +47,32 @@ class Lists {
   void Mirror(Channel& channel);
 
   // The list in delivery order, for a nested send that finds it unsorted.
-  std::vector<Slot> SortedCopy(SlotList& list, Place place) const;
+  ListCopy SortedCopy(SlotList& list, Place place) const;
 
-  // These two need the channel to be idle.
+  // These need the channel to be idle.
 
-  // Compacts the list if it is half tombstones, or drops it if it is nothing else.
-  void Prune(Channel& channel, Place place) noexcept;
+  // Frees a Listener that was removed, once nothing stands in for it, and prunes its list.
+  void Bury(Channel& channel, std::uint32_t index) noexcept;
   // Does what had to wait.
   void Tidy(Channel& channel) noexcept;
 
  private:
-  SlotList& ReserveOne(Channel& channel, Place place, const Slot& slot);
+  SlotList& Reserve(Channel& channel, Place place, std::size_t more);
   SlotList& Create(Channel& channel, Place place, std::size_t capacity);
   SlotList& Grow(Channel& channel, Place place, std::size_t capacity);
-  void SetList(Channel& channel, Place place, SlotList* list);
+  void CheckOrder(Channel& channel, Place place, SlotList& list, Rank rank);
+  void Publish(Channel& channel, Place place, SlotList* list) noexcept;
   void MarkUntidy(Channel& channel, Place place);
-  void MoveLive(SlotList& from, SlotList& to, Place place) const noexcept;
-  void Sort(SlotList& list, Place place) const noexcept;
+  void Prune(Channel& channel, Place place) noexcept;
+  void MoveLive(Channel& channel, Place place, SlotList& from, SlotList& to) noexcept;
+  void Sort(SlotList& list) const noexcept;
+  void FreeMirrored(Channel& channel) noexcept;
   void Retire(Channel& channel, SlotList& list) noexcept;
 
   Channels& channels_;
   Entities& entities_;
   Keys& keys_;
-  const ListenerTable& table_;
+  ListenerTable& table_;
   ListPool pool_;
 };
 

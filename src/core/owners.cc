@@ -10,7 +10,7 @@ std::vector<std::uint32_t> Owners::Find(const void* owner, std::optional<Place> 
     absl::btree_set<Entry> entries;
     table_.ForEachLive([&](const Listener& listener) {
       if (listener.owner == nullptr) return;
-      entries.insert(EntryOf(listener.owner, listener.place, listener.slot->listener));
+      entries.insert(EntryOf(listener.owner, listener.place, listener.link));
     });
     entries_ = std::move(entries);
     built_ = true;

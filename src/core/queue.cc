@@ -1,6 +1,5 @@
 #include "src/core/queue.h"
 
-#include <algorithm>
 #include <string>
 #include <utility>
 
@@ -18,7 +17,7 @@ Queue::Queue(Dispatcher& dispatcher, Errors& errors, Lane& lane, std::size_t max
 
 std::shared_ptr<Lane> Queue::OpenPosterLane() {
   if (!flushing_ && posters_.size() == posters_.capacity()) ForgetFinishedPosters();
-  auto lane = std::make_shared<Lane>(max_bytes_);
+  auto lane = std::make_shared<Lane>(max_bytes_, /*across_threads=*/true);
   lane->deliver_envelope = &DeliverEnvelopes;
   lane->closed = lane_.closed.load();
   posters_.push_back({.lane = lane});
@@ -83,18 +82,17 @@ std::size_t Queue::DeliverBatch() {
 }
 
 void Queue::Deliver(Lane& lane, std::uint64_t count) {
-  while (count > 0) {
-    const auto chain = static_cast<std::uint32_t>(std::min<std::uint64_t>(count, kMaxChain));
-    count -= chain;
-    const absl::Cleanup publish = [&] { lane.PublishProgress(); };
+  const absl::Cleanup publish = [&] { lane.PublishProgress(); };
+  for (const std::uint64_t end = lane.taken() + count; lane.taken() != end;) {
     Record& record = lane.Front();
-    record.deliver(dispatcher_, lane, &record, chain);
+    record.deliver(dispatcher_, lane, &record, end - lane.taken(), kMaxChain);
+    lane.PublishProgress();
   }
   lane.Restock();
 }
 
 void Queue::DeliverEnvelopes(Dispatcher& dispatcher, Lane& lane, Record* /*record*/,
-                             std::uint32_t count) {
+                             std::uint64_t count, int hops) {
   if (const TakenRecord taken(lane); taken.cancelled()) {
     --dispatcher.queue->cancelled_;
     ++dispatcher.queue->skipped_;
@@ -103,9 +101,9 @@ void Queue::DeliverEnvelopes(Dispatcher& dispatcher, Lane& lane, Record* /*recor
   } else {
     dispatcher.core->Send(taken.envelope());
   }
-  if (--count == 0) return;
+  if (count == 1 || hops == 0) return;
   Record& next = lane.Front();
-  next.deliver(dispatcher, lane, &next, count);
+  next.deliver(dispatcher, lane, &next, count - 1, hops - 1);
 }
 
 void Queue::Clear() {

@@ -50,7 +50,7 @@ class Queue {
   };
 
   static void DeliverEnvelopes(Dispatcher& dispatcher, Lane& lane, Record* record,
-                               std::uint32_t count);
+                               std::uint64_t count, int hops);
 
   template <class Visitor>
   void ForEachLane(Visitor visit) const {

@@ -73,7 +73,7 @@ void Router::AppendAncestors(const Envelope& envelope, const Audience& audience,
   const std::uint32_t* parents = dispatcher_.parents;
   for (std::uint32_t index = parents[envelope.target.index()]; index != 0; index = parents[index]) {
     for (const Hearing& hearing : audience) {
-      if (hearing.channel->on_entity.Find(index) == nullptr) continue;
+      if (!hearing.channel->on_entity.Find(index)) continue;
       ancestors.push_back(dispatcher_.EntityAt(index));
       break;
     }
@@ -133,49 +133,52 @@ void Router::Step(Trip& trip, std::optional<Place> place, bool bus_wide) {
     Merge(trip, place, bus_wide, everyone);
     return;
   }
-  SlotList* own = place ? channel->At(*place) : nullptr;
-  SlotList* wide = bus_wide ? channel->bus_wide : nullptr;
-  if (own != nullptr && wide != nullptr) {
-    RunBoth(*own, *wide, event, trip.delivery);
-  } else if (SlotList* list = own != nullptr ? own : wide) {
-    Run(list->begin(), list->end(), event, trip.delivery);
+  const ListRef own = place ? channel->RefAt(*place) : ListRef();
+  const ListRef wide = bus_wide ? channel->bus_wide : ListRef();
+  if (own && wide) {
+    RunBoth(own, wide, place == kGlobalPlace ? Precedence::kInterleaved : channel->precedence, event, trip.delivery);
+  } else if (own || wide) {
+    Run(own ? own : wide, event, trip.delivery);
   }
 }
 
 void Router::Merge(Trip& trip, std::optional<Place> place, bool bus_wide, bool everyone) {
   absl::InlinedVector<Cursor, 8> cursors;
-  std::vector<std::vector<Slot>> copies;
+  std::vector<ListCopy> copies;
   const auto add = [&](const Hearing& hearing, Place from) {
     SlotList* list = hearing.channel->At(from);
     if (list == nullptr) return;
-    std::span<Slot> slots(list->begin(), list->end());
-    if (list->unsorted) slots = copies.emplace_back(listeners_.lists().SortedCopy(*list, from));
-    if (!slots.empty())
-      cursors.push_back({slots.data(), slots.data() + slots.size(), hearing.event});
+    if (!list->unsorted) {
+      cursors.push_back(Cursor::Of(*list, hearing.event));
+    } else if (list->dead < list->size) {
+      ListCopy& copy = copies.emplace_back(listeners_.lists().SortedCopy(*list, from));
+      cursors.push_back({copy.slots.data(), copy.ranks.data(), copy.slots.size(), hearing.event});
+    }
   };
   for (const Hearing& hearing : trip.audience) {
     if (place) add(hearing, *place);
     if (bus_wide) add(hearing, kBusWidePlace);
   }
 
-  ForEachRun(cursors, trip.delivery, [&](Slot* begin, Slot* end, void* event) {
+  ForEachRun(cursors, trip.delivery, [&](const Cursor& run) {
     if (everyone) {
-      Run(begin, end, event, trip.delivery);
+      Run(run, trip.delivery);
     } else {
-      RunChosen(trip, begin, end, event);
+      RunChosen(trip, run);
     }
   });
 }
 
 // Runs one slot at a time, leaving out the listeners that the trip is not for.
-void Router::RunChosen(Trip& trip, Slot* begin, Slot* end, void* event) const {
+void Router::RunChosen(Trip& trip, const Cursor& run) const {
   const Pass pass = trip.terms.pass;
-  for (Slot* slot = begin; slot != end && !trip.delivery.halted; ++slot) {
-    const Listener* listener = listeners_.table().Of(*slot);
-    if (listener == nullptr || slot->sequence >= trip.sequence_limit) continue;
+  for (std::size_t i = 0; i < run.size && !trip.delivery.halted; ++i) {
+    Slot* const slot = run.slots + i;
+    const Listener* listener = listeners_.table().Of(*slot, run.ranks[i]);
+    if (listener == nullptr || run.ranks[i].sequence >= trip.sequence_limit) continue;
     if (pass != Pass::kEveryone && listener->immediate != (pass == Pass::kImmediate)) continue;
     if (trip.delivery.origin->skips_entities && IsEntity(listener->place)) continue;
-    Run(slot, slot + 1, event, trip.delivery);
+    Run(slot, slot + 1, run.event, trip.delivery);
   }
 }
 

@@ -18,6 +18,7 @@
 #include "src/core/hook.h"
 #include "src/core/listeners.h"
 #include "src/core/runaways.h"
+#include "src/core/runs.h"
 
 namespace eventbus::detail {
 
@@ -82,7 +83,7 @@ class Router {
   void Walk(Trip& trip, const Envelope& envelope);
   void Step(Trip& trip, std::optional<Place> place, bool bus_wide);
   void Merge(Trip& trip, std::optional<Place> place, bool bus_wide, bool everyone);
-  void RunChosen(Trip& trip, Slot* begin, Slot* end, void* event) const;
+  void RunChosen(Trip& trip, const Cursor& run) const;
 
   Dispatcher& dispatcher_;
   Channels& channels_;

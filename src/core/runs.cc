@@ -12,10 +12,17 @@ void RunInChains(Slot* begin, Slot* end, void* event, Delivery& delivery) {
   } while (begin != end && !delivery.halted);
 }
 
-void RunInterleaved(SlotList& a, SlotList& b, void* event, Delivery& delivery) {
-  Cursor cursors[] = {{a.begin(), a.end(), event}, {b.begin(), b.end(), event}};
-  ForEachRun(cursors, delivery,
-             [&](Slot* begin, Slot* end, void*) { Run(begin, end, event, delivery); });
+// ForEachRun for two lists, with both cursors in registers.
+void RunInterleaved(ListRef a, ListRef b, void* event, Delivery& delivery) {
+  Cursor now = Cursor::Of(*a, event);
+  Cursor later = Cursor::Of(*b, event);
+  if (Precedes(*later.ranks, *now.ranks)) std::swap(now, later);
+  for (;; std::swap(now, later)) {
+    Run(now.TakeRunBefore(*later.ranks), delivery);
+    if (delivery.halted) return;
+    if (now.size == 0) break;
+  }
+  Run(later, delivery);
 }
 
 }  // namespace eventbus::detail

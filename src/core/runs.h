@@ -6,45 +6,58 @@
 #include <utility>
 
 #include "eventbus/detail/slot.h"
+#include "eventbus/detail/slot_list.h"
 
 namespace eventbus::detail {
 
+// The order of delivery: higher priority first, then subscription order.
+inline bool Precedes(const Rank& a, const Rank& b) {
+  return a.priority != b.priority ? a.priority > b.priority : a.sequence < b.sequence;
+}
+
 // What is left of one list. Never empty.
 struct Cursor {
-  Slot* begin;
-  Slot* end;
+  static Cursor Of(SlotList& list, void* event) {
+    return {list.slots_begin(), list.ranks_begin(), list.size, event};
+  }
+
+  // Splits off the slots that precede `rival`. The first one does.
+  Cursor TakeRunBefore(const Rank& rival) {
+    Cursor run = *this;
+    if (!Precedes(ranks[size - 1], rival)) {
+      for (run.size = 1; Precedes(ranks[run.size], rival);) ++run.size;
+    }
+    *this = {slots + run.size, ranks + run.size, size - run.size, event};
+    return run;
+  }
+
+  Slot* slots;
+  const Rank* ranks;
+  std::size_t size;
   void* event;  // As this list's listeners see it.
 };
 
-// Where the slots of `cursor` stop preceding `rival`. Its first one does.
-inline Slot* EndOfRun(const Cursor& cursor, const Slot& rival) {
-  if (Precedes(cursor.end[-1], rival)) return cursor.end;
-  Slot* end = cursor.begin + 1;
-  while (Precedes(*end, rival)) ++end;
-  return end;
-}
-
-// Calls `run(begin, end, event)` for each run in order, until the delivery halts.
+// Calls `run` with each run in order, until the delivery halts.
 template <class Runner>
 void ForEachRun(std::span<Cursor> cursors, const Delivery& delivery, Runner run) {
   while (cursors.size() > 1) {
     // Bring the two earliest to the front.
     for (std::size_t i = 1; i < cursors.size(); ++i) {
-      if (i > 1 && Precedes(*cursors[i].begin, *cursors[1].begin))
-        std::swap(cursors[i], cursors[1]);
-      if (Precedes(*cursors[1].begin, *cursors[0].begin)) std::swap(cursors[1], cursors[0]);
+      if (i > 1 && Precedes(*cursors[i].ranks, *cursors[1].ranks)) std::swap(cursors[i], cursors[1]);
+      if (Precedes(*cursors[1].ranks, *cursors[0].ranks)) std::swap(cursors[1], cursors[0]);
     }
-    Cursor& first = cursors[0];
-    Slot* end = EndOfRun(first, *cursors[1].begin);
-    run(first.begin, end, first.event);
+    run(cursors[0].TakeRunBefore(*cursors[1].ranks));
     if (delivery.halted) return;
-    first.begin = end;
-    if (end == first.end) cursors = cursors.subspan(1);
+    if (cursors[0].size == 0) cursors = cursors.subspan(1);
   }
-  if (!cursors.empty()) run(cursors[0].begin, cursors[0].end, cursors[0].event);
+  if (!cursors.empty()) run(cursors[0]);
 }
 
-// The thunk of a tombstone, and the last step of every thunk that the library provides.
+EVENTBUS_ALWAYS_INLINE void Run(const Cursor& run, Delivery& delivery) {
+  Run(run.slots, run.slots + run.size, run.event, delivery);
+}
+
+// The thunk of a tombstone, and of a paused listener.
 inline void RunRest(Slot* slot, Slot* end, void* event, Delivery& delivery) {
   if (++slot != end) slot->thunk(slot, end, event, delivery);
 }

@@ -26,12 +26,10 @@
 #define EVENTBUS_ALWAYS_INLINE __forceinline
 #define EVENTBUS_NOINLINE __declspec(noinline)
 #define EVENTBUS_ASSUME(condition) __assume(condition)
-#define EVENTBUS_PREFETCH(address) static_cast<void>(address)
 #else
 #define EVENTBUS_ALWAYS_INLINE inline __attribute__((always_inline))
 #define EVENTBUS_NOINLINE __attribute__((noinline))
 #define EVENTBUS_ASSUME(condition) ((condition) ? void() : __builtin_unreachable())
-#define EVENTBUS_PREFETCH(address) __builtin_prefetch(address)
 #endif
 
 #endif  // EVENTBUS_DETAIL_COMPILER_H_

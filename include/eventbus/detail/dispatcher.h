@@ -14,6 +14,7 @@
 #include "eventbus/detail/core.h"
 #include "eventbus/detail/entity_map.h"
 #include "eventbus/detail/slot.h"
+#include "eventbus/detail/slot_list.h"
 #include "eventbus/entity.h"
 #include "eventbus/event_type.h"
 #include "eventbus/outcome.h"
@@ -29,16 +30,17 @@ class Queue;
 
 // The listeners of one type of event. A list is null where nobody listens.
 struct ChannelLists {
-  SlotList* bus_wide = nullptr;
+  ListRef bus_wide;
   std::uint32_t other_lists = 0;  // How many lists there are besides `bus_wide`.
-  EntityMap<SlotList> on_entity;
+  Precedence precedence = Precedence::kInterleaved;
+  EntityMap<SlotList, ListRef> on_entity;
 };
 
 // A copy of what a send needs first from a channel, so that it is one load away.
 struct Cell {
   std::uint64_t layout = 0;         // 0 in an empty cell.
   std::uint64_t global_layout = 0;  // The same, but also 0 if any listener is not bus-wide.
-  SlotList* bus_wide = nullptr;
+  ListRef bus_wide{};
   ChannelLists* channel = nullptr;
 };
 
@@ -125,20 +127,20 @@ class Frame {
 
 // The plain deliveries. Each returns whether the event was consumed.
 
-EVENTBUS_ALWAYS_INLINE bool DeliverToOne(Dispatcher& dispatcher, const Cell& cell, SlotList& list,
+EVENTBUS_ALWAYS_INLINE bool DeliverToOne(Dispatcher& dispatcher, const Cell& cell, ListRef list,
                                          Entity target, const void* event) {
   Delivery delivery{.dispatcher = &dispatcher, .target = target, .current = target};
   const Frame frame(dispatcher, *cell.channel);
-  Run(list.begin(), list.end(), const_cast<void*>(event), delivery);
+  Run(list, const_cast<void*>(event), delivery);
   return delivery.consumed;
 }
 
 // To the target's own list and the bus-wide one.
-inline bool DeliverToBoth(Dispatcher& dispatcher, const Cell& cell, SlotList& own, Entity target,
+inline bool DeliverToBoth(Dispatcher& dispatcher, const Cell& cell, ListRef own, Entity target,
                           const void* event) {
   Delivery delivery{.dispatcher = &dispatcher, .target = target, .current = target};
   const Frame frame(dispatcher, *cell.channel);
-  RunBoth(own, *cell.bus_wide, const_cast<void*>(event), delivery);
+  RunBoth(own, cell.bus_wide, cell.channel->precedence, const_cast<void*>(event), delivery);
   return delivery.consumed;
 }
 
@@ -175,11 +177,11 @@ EVENTBUS_ALWAYS_INLINE bool Dispatcher::TrySend(const E& event, Outcome& outcome
   if (cell.global_layout != channel.layout) [[unlikely]] {
     return false;
   }
-  if (cell.bus_wide == nullptr) return true;
+  if (!cell.bus_wide) return true;
   if (!Plain<E>::MayNest(*this)) [[unlikely]] {
     return false;
   }
-  return Plain<E>::Finish(DeliverToOne(*this, cell, *cell.bus_wide, {}, &event), outcome);
+  return Plain<E>::Finish(DeliverToOne(*this, cell, cell.bus_wide, {}, &event), outcome);
 }
 
 template <class E>
@@ -196,22 +198,18 @@ EVENTBUS_ALWAYS_INLINE bool Dispatcher::TrySend(Entity target, const E& event, O
       return consumed && Plain<E>::Finish(*consumed, outcome);
     }
   }
-  SlotList* list = cell.channel->on_entity.Find(target.index());
-  if (list == nullptr) {
+  ListRef list = cell.channel->on_entity.Find(target.index());
+  if (!list) {
     list = cell.bus_wide;
-    if (list == nullptr) return true;
-  } else {
-    // A second slot is usually on the next cache line; fetch the two side by side.
-    EVENTBUS_PREFETCH(list->begin() + 1);
-    if (cell.bus_wide != nullptr) {
-      return Plain<E>::MayNest(*this) &&
-             Plain<E>::Finish(DeliverToBoth(*this, cell, *list, target, &event), outcome);
-    }
+    if (!list) return true;
+  } else if (cell.bus_wide) {
+    return Plain<E>::MayNest(*this) &&
+           Plain<E>::Finish(DeliverToBoth(*this, cell, list, target, &event), outcome);
   }
   if (!Plain<E>::MayNest(*this)) [[unlikely]] {
     return false;
   }
-  return Plain<E>::Finish(DeliverToOne(*this, cell, *list, target, &event), outcome);
+  return Plain<E>::Finish(DeliverToOne(*this, cell, list, target, &event), outcome);
 }
 
 }  // namespace eventbus::detail

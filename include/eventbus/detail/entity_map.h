@@ -2,75 +2,104 @@
 #ifndef EVENTBUS_DETAIL_ENTITY_MAP_H_
 #define EVENTBUS_DETAIL_ENTITY_MAP_H_
 
+#include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "eventbus/detail/compiler.h"
 
 namespace eventbus::detail {
 
-// Pages are made and freed on demand. At 100,000 entities a hash map takes several times as long.
-template <class T>
+// Low indices are in one flat array, which grows for as long as it is reasonably full; the rest are
+// in pages, made and freed on demand. At 100,000 entities a hash map takes several times as long.
+template <class T, class Pointer = T*>
 class EntityMap {
  public:
-  EntityMap() = default;
-  EntityMap(const EntityMap&) = delete;
-  EntityMap& operator=(const EntityMap&) = delete;
-  ~EntityMap() {
-    for (const Page* page : pages_) delete page;
-  }
-
-  EVENTBUS_ALWAYS_INLINE T* Find(std::uint32_t index) const {
-    if (index / kPageSize >= page_count_) return nullptr;
-    const Page* page = pages_[index / kPageSize];
-    return page == nullptr ? nullptr : page->values[index % kPageSize];
+  EVENTBUS_ALWAYS_INLINE Pointer Find(std::uint32_t index) const {
+    if (index < flat_size_) [[likely]] {
+      return flat_[index];
+    }
+    const Page* page = PageOf(index);
+    return page == nullptr ? Pointer{} : page->values[index % kPageSize];
   }
 
   // Allocates whatever Set(index, ...) needs, so that it cannot fail.
   void Reserve(std::uint32_t index) {
-    if (index / kPageSize >= page_count_) {
-      pages_.resize(index / kPageSize + 1);
-      page_count_ = index / kPageSize + 1;
+    if (index < flat_size_) return;
+    if (index < kPageSize + kSparsest * count_) {
+      Flatten(index / kPageSize + 1);
+    } else if (PageOf(index) == nullptr) {
+      if (index / kPageSize >= pages_.size()) pages_.resize(index / kPageSize + 1);
+      pages_[index / kPageSize] = std::make_unique<Page>();
     }
-    if (Page*& page = pages_[index / kPageSize]; page == nullptr) page = new Page{};
   }
 
-  void Set(std::uint32_t index, T* value) {
-    Reserve(index);
-    Page& page = *pages_[index / kPageSize];
-    if (page.values[index % kPageSize] == nullptr) ++page.used;
-    page.values[index % kPageSize] = value;
+  void Set(std::uint32_t index, Pointer value) {
+    if (index >= flat_size_ && PageOf(index) == nullptr) Reserve(index);
+    Page* page = index < flat_size_ ? nullptr : PageOf(index);
+    Pointer& entry = page == nullptr ? flat_[index] : page->values[index % kPageSize];
+    if (!entry) {
+      ++count_;
+      if (page != nullptr) ++page->used;
+    }
+    entry = value;
   }
 
   // The map holds `index`.
   void Erase(std::uint32_t index) {
-    Page*& page = pages_[index / kPageSize];
-    page->values[index % kPageSize] = nullptr;
-    if (--page->used > 0) return;
-    delete page;
-    page = nullptr;
+    --count_;
+    if (index < flat_size_) {
+      flat_[index] = {};
+      return;
+    }
+    std::unique_ptr<Page>& page = pages_[index / kPageSize];
+    page->values[index % kPageSize] = {};
+    if (--page->used == 0) page.reset();
   }
 
   // Calls `visit(index, value)` in order of index. The visitor may erase.
   template <class Visitor>
   void ForEach(Visitor visit) const {
-    for (std::uint32_t page = 0; page < page_count_; ++page) {
-      for (std::uint32_t i = 0; i < kPageSize && pages_[page] != nullptr; ++i) {
-        if (T* value = pages_[page]->values[i]) visit(page * kPageSize + i, *value);
+    for (std::uint32_t first = 0; first < flat_size_ || first / kPageSize < pages_.size();
+         first += kPageSize) {
+      if (first >= flat_size_ && PageOf(first) == nullptr) continue;
+      for (std::uint32_t index = first; index < first + kPageSize; ++index) {
+        if (const Pointer value = Find(index)) visit(index, *value);
       }
     }
   }
 
  private:
   static constexpr std::uint32_t kPageSize = 128;
+  static constexpr std::size_t kSparsest = 16;  // The flat array grows while 1 entry in 16 is used.
 
   struct Page {
-    T* values[kPageSize];
+    Pointer values[kPageSize];
     std::uint32_t used;
   };
 
-  std::uint32_t page_count_ = 0;
-  std::vector<Page*> pages_;
+  Page* PageOf(std::uint32_t index) const {
+    return index / kPageSize < pages_.size() ? pages_[index / kPageSize].get() : nullptr;
+  }
+
+  void Flatten(std::uint32_t at_least_pages) {
+    const std::uint32_t size = (at_least_pages + at_least_pages / 4) * kPageSize;
+    auto flat = std::make_unique<Pointer[]>(size);
+    for (std::uint32_t index = 0; index < size; ++index) flat[index] = Find(index);
+    for (std::uint32_t page = 0; page < size / kPageSize && page < pages_.size(); ++page) {
+      pages_[page].reset();
+    }
+    flat_ = flat.get();
+    flat_size_ = size;
+    flat_storage_.swap(flat);
+  }
+
+  Pointer* flat_ = nullptr;  // Raw, so that a debug build's send makes no call to reach it.
+  std::uint32_t flat_size_ = 0;
+  std::uint32_t count_ = 0;
+  std::unique_ptr<Pointer[]> flat_storage_;
+  std::vector<std::unique_ptr<Page>> pages_;
 };
 
 }  // namespace eventbus::detail

@@ -17,9 +17,10 @@ class Lane;
 
 // The head of an event in a lane. The event follows it, and never moves.
 struct Record {
-  // Takes and delivers this record, then hands the other `count - 1` to the next one's function,
-  // as a Thunk does.
-  using Deliver = void (*)(Dispatcher& dispatcher, Lane& lane, Record* record, std::uint32_t count);
+  // Takes and delivers this record. Unless that was the last of `count`, it then calls the next one's
+  // function, as a Thunk does, or returns if it has no `hops` left.
+  using Deliver = void (*)(Dispatcher& dispatcher, Lane& lane, Record* record, std::uint64_t count,
+                           int hops);
 
   static constexpr std::uint32_t kMostHeapBytes = 0x7fffffff;
 
@@ -39,7 +40,7 @@ struct Record {
 // different threads: neither ever waits, and used chunks go back to the writer.
 class Lane {
  public:
-  EVENTBUS_API explicit Lane(std::size_t max_bytes);
+  EVENTBUS_API explicit Lane(std::size_t max_bytes, bool across_threads = false);
   Lane(const Lane&) = delete;
   Lane& operator=(const Lane&) = delete;
   EVENTBUS_API ~Lane();
@@ -58,12 +59,16 @@ class Lane {
   EVENTBUS_ALWAYS_INLINE void Commit(std::byte* room, std::size_t size, std::size_t heap_bytes) {
     cursor_ = room + size;
     if (heap_bytes != 0) Charge(heap_bytes);
-    written_.store(written_.load(std::memory_order_relaxed) + 1, std::memory_order_release);
+    ++written_;
   }
+
+  // Shows a reader on another thread what has been committed.
+  EVENTBUS_ALWAYS_INLINE void Publish() { published_.store(written_, std::memory_order_release); }
 
   // The reader's side.
 
-  std::uint64_t size() const { return written_.load(std::memory_order_acquire) - taken_; }
+  std::uint64_t size() const { return (across_threads_ ? published_.load(std::memory_order_acquire) : written_) - taken_; }
+  std::uint64_t taken() const { return taken_; }
   bool empty() const { return size() == 0; }
   std::uint64_t taken() const { return taken_; }  // Ever.
 
@@ -103,7 +108,7 @@ class Lane {
     Chunk* next;
   };
 
-  static void FollowLink(Dispatcher& dispatcher, Lane& lane, Record* link, std::uint32_t count);
+  static void FollowLink(Dispatcher& dispatcher, Lane& lane, Record* link, std::uint64_t count, int hops);
 
   EVENTBUS_API std::byte* ReserveSlowly(std::size_t size, std::size_t heap_bytes);
   void Charge(std::size_t heap_bytes) {
@@ -119,7 +124,8 @@ class Lane {
 
   std::byte* cursor_;
   std::byte* limit_;  // The end of the chunk, or of the allowance if that comes first.
-  std::atomic<std::uint64_t> written_ = 0;
+  std::uint64_t written_ = 0;
+  std::atomic<std::uint64_t> published_ = 0;
   std::uint64_t heap_written_ = 0;
   std::size_t max_bytes_;
   Chunk* writing_ = nullptr;
@@ -127,6 +133,7 @@ class Lane {
 
   [[maybe_unused]] std::byte keep_sides_on_separate_cache_lines_[64] = {};
 
+  bool across_threads_;
   Record* front_;
   std::uint64_t taken_ = 0;
   std::uint64_t heap_taken_ = 0;

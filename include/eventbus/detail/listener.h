@@ -21,19 +21,21 @@ struct ListenerOps {
   void (*destroy)(Listener& listener);  // Null where there is nothing to destroy.
   // Null unless the listener passes over some events, which then do not use up its `once`.
   bool (*accepts)(Listener& listener, const void* event);
+  bool fits_in_slot;
 };
 
 struct Listener {
-  alignas(8) std::byte captures[16];  // The callable, unless it fits in its slot.
+  // The callable, unless it fits in a slot. If it does and is `guarded`, that slot is here.
+  alignas(Slot) std::byte captures[16];
   const ListenerOps* ops = nullptr;
   Slot* slot = nullptr;            // Null once the subscription has ended.
   Subscription* handle = nullptr;  // Null if detached.
   const void* owner = nullptr;
   std::uint32_t channel = 0;
   std::uint32_t place = 0;   // Which of the channel's lists it is in.
-  std::uint32_t next = 0;    // Chains listeners that have ended, and free ones.
-  std::uint16_t filter = 0;  // 0 for none.
+  std::uint32_t link = 0;  // Its own index while it lives, and afterwards the next in a chain.
   bool running = false;      // Tracked only where there is something to destroy.
+  bool guarded = false;  // Is `once` or filtered, so the slot in its list holds a guard.
   bool paused : 1 = false;
   bool once : 1 = false;
   bool immediate : 1 = false;

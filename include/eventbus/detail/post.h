@@ -46,7 +46,7 @@ struct TakenEvent {
 
 template <class E, bool kTargeted>
 EVENTBUS_LOCAL void DeliverRecords(Dispatcher& dispatcher, Lane& lane, Record* record,
-                                   std::uint32_t count) {
+                                   std::uint64_t count, int hops) {
   do {
     const TakenEvent<E> taken{*std::launder(reinterpret_cast<E*>(record + 1))};
     const Record& head =
@@ -61,7 +61,7 @@ EVENTBUS_LOCAL void DeliverRecords(Dispatcher& dispatcher, Lane& lane, Record* r
     }
     if (--count == 0) return;
   } while (record->deliver == &DeliverRecords<E, kTargeted>);
-  record->deliver(dispatcher, lane, record, count);
+  if (hops > 0) record->deliver(dispatcher, lane, record, count, hops - 1);
 }
 
 // As much of what the event owns as a Record can count.

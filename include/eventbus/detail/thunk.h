@@ -2,6 +2,7 @@
 #ifndef EVENTBUS_DETAIL_THUNK_H_
 #define EVENTBUS_DETAIL_THUNK_H_
 
+#include <cstddef>
 #include <memory>
 #include <new>
 #include <type_traits>
@@ -27,7 +28,8 @@ using Kept = std::conditional_t<FitsInListener<F>, F, std::unique_ptr<F>>;
 
 template <class K>
 std::byte* HomeOf(Listener& listener) {
-  return FitsInSlot<K> ? listener.slot->word : listener.captures;
+  if (!FitsInSlot<K>) return listener.captures;
+  return listener.guarded ? listener.captures + offsetof(Slot, word) : listener.slot->word;
 }
 
 template <class T>
@@ -55,8 +57,9 @@ class RunningMark {
 // One that passes over some events also has `static bool Accepts(const F&, const void* event)`.
 template <class F, class Caller>
 EVENTBUS_LOCAL void CallListeners(Slot* slot, Slot* end, void* event, Delivery& delivery) {
-  // Neighbours of one type are one loop, with the listener inlined.
-  do {
+  // Neighbours of one type are one loop, with the listener inlined. The hints lay the code out so
+  // that going round, or on to another thunk, is one jump.
+  for (;;) {
     if constexpr (FitsInSlot<Kept<F>>) {
       Caller::Call(ObjectAt<F>(slot->word), event, delivery);
     } else if constexpr (std::is_trivially_destructible_v<Kept<F>>) {
@@ -74,8 +77,10 @@ EVENTBUS_LOCAL void CallListeners(Slot* slot, Slot* end, void* event, Delivery& 
       if (delivery.halted) return;
     }
     if (++slot == end) return;
-  } while (slot->thunk == &CallListeners<F, Caller>);
-  slot->thunk(slot, end, event, delivery);
+    if (slot->thunk != &CallListeners<F, Caller>) [[likely]] {
+      return slot->thunk(slot, end, event, delivery);
+    }
+  }
 }
 
 // The captures are moved out first: their destructors may reuse the Listener, or end the bus.
@@ -98,7 +103,7 @@ EVENTBUS_LOCAL bool Accepts(Listener& listener, const void* event) {
 
 template <class F, class Caller>
 constexpr ListenerOps OpsFor() {
-  ListenerOps ops{.thunk = &CallListeners<F, Caller>, .destroy = nullptr, .accepts = nullptr};
+  ListenerOps ops{.thunk = &CallListeners<F, Caller>, .destroy = nullptr, .accepts = nullptr, .fits_in_slot = FitsInSlot<Kept<F>>};
   if constexpr (!std::is_trivially_destructible_v<Kept<F>>) ops.destroy = &DestroyCaptures<Kept<F>>;
   if constexpr (requires { &Caller::Accepts; }) ops.accepts = &Accepts<F, Caller>;
   return ops;

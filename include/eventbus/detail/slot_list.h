@@ -1,0 +1,120 @@
+// How a list of slots is laid out.
+//
+// A send to one of many entities spends its time waiting for memory, so what it reads is kept apart
+// from what only changes need. It reads a ListRef and the slots: 40 bytes for two listeners. The
+// list's head and the slots' ranks are elsewhere, at addresses that follow from the slots' own:
+//
+//   a short list, in a slab of three planes    | slots ... | ranks ... | heads ... |
+//   a long list, in an allocation of its own   | head | slots | ranks |
+#ifndef EVENTBUS_DETAIL_SLOT_LIST_H_
+#define EVENTBUS_DETAIL_SLOT_LIST_H_
+
+#include <cstddef>
+#include <cstdint>
+
+#include "eventbus/detail/compiler.h"
+#include "eventbus/detail/slot.h"
+
+namespace eventbus::detail {
+
+// Whose a slot is, and when it runs.
+struct Rank {
+  std::uint64_t sequence;  // Counts subscriptions, across the whole bus.
+  std::int32_t priority;
+  std::uint32_t listener : 31;  // An index into the bus's table of Listeners.
+  std::uint32_t stand_in : 1;   // The slot only forwards to the listener's real one.
+};
+
+// The head of a list whose slots are in delivery order.
+struct alignas(Slot) SlotList {
+  static constexpr std::uint32_t kShortClasses = 8;
+  static constexpr std::ptrdiff_t kPlaneSlots = 512;
+
+  // 1 to 8, then 12, 16, 24, 32, 48 and so on.
+  static constexpr std::size_t CapacityOf(std::uint32_t size_class) {
+    if (size_class < kShortClasses) return size_class + 1;
+    return std::size_t{size_class % 2 == 0 ? 12U : 16U} << (size_class - kShortClasses) / 2;
+  }
+
+  bool is_short() const { return size_class < kShortClasses; }
+  std::size_t capacity() const { return CapacityOf(size_class); }
+
+  Slot* slots_begin() { return reinterpret_cast<Slot*>(is_short() ? this - 2 * kPlaneSlots : this + 1); }
+  Rank* ranks_begin() {
+    return reinterpret_cast<Rank*>(slots_begin() + (is_short() ? kPlaneSlots : capacity()));
+  }
+
+  std::uint32_t size = 0;
+  std::uint32_t dead = 0;  // How many of `size` are tombstones.
+  // The lists of one entity are chained by the numbers of their channels.
+  std::uint32_t next_channel : 24 = 0;
+  std::uint32_t size_class : 8 = 0;
+  std::uint32_t previous_channel : 24 = 0;
+  std::uint32_t unsorted : 1 = 0;
+};
+
+static_assert(sizeof(Rank) == sizeof(Slot) && sizeof(SlotList) == sizeof(Slot));
+
+// A pointer to a list that is not empty, or null. It holds the address of the slots, and in its low
+// bits the size of a short list, so it is made anew whenever the size changes.
+class ListRef {
+ public:
+  constexpr ListRef() = default;
+  explicit ListRef(SlotList& list)
+      : bits_(reinterpret_cast<std::uintptr_t>(list.slots_begin()) + (list.is_short() ? list.size : 0)) {}
+
+  EVENTBUS_ALWAYS_INLINE explicit operator bool() const { return bits_ != 0; }
+
+  // 0 for a long list.
+  EVENTBUS_ALWAYS_INLINE std::size_t short_size() const { return bits_ % alignof(Slot); }
+
+  EVENTBUS_ALWAYS_INLINE Slot* begin() const { return reinterpret_cast<Slot*>(bits_ - short_size()); }
+  EVENTBUS_ALWAYS_INLINE Slot* end() const {
+    return begin() + (short_size() != 0 ? short_size() : (**this).size);
+  }
+
+  EVENTBUS_ALWAYS_INLINE SlotList& operator*() const {
+    return *reinterpret_cast<SlotList*>(begin() + (short_size() != 0 ? 2 * SlotList::kPlaneSlots : -1));
+  }
+  SlotList* get() const { return *this ? &**this : nullptr; }
+
+ private:
+  std::uintptr_t bits_ = 0;
+};
+
+EVENTBUS_ALWAYS_INLINE void Run(ListRef list, void* event, Delivery& delivery) {
+  Slot* const begin = list.begin();
+  if (list.short_size() != 0) [[likely]] {
+    begin->thunk(begin, begin + list.short_size(), event, delivery);
+  } else {
+    RunInChains(begin, list.end(), event, delivery);
+  }
+}
+
+// How a channel's listeners on entities stand to its bus-wide ones.
+enum class Precedence : std::uint8_t { kEntitiesFirst, kBusWideFirst, kInterleaved };
+
+EVENTBUS_API void RunInterleaved(ListRef a, ListRef b, void* event, Delivery& delivery);
+
+EVENTBUS_ALWAYS_INLINE void RunInTurn(ListRef first, ListRef second, void* event,
+                                      Delivery& delivery) {
+  Slot* const second_end = second.end();  // Before anyone can subscribe.
+  Run(first, event, delivery);
+  if (!delivery.halted) Run(second.begin(), second_end, event, delivery);
+}
+
+// Runs an entity's list and the bus-wide one as one.
+EVENTBUS_ALWAYS_INLINE void RunBoth(ListRef own, ListRef bus_wide, Precedence precedence,
+                                    void* event, Delivery& delivery) {
+  if (precedence == Precedence::kEntitiesFirst) {
+    RunInTurn(own, bus_wide, event, delivery);
+  } else if (precedence == Precedence::kBusWideFirst) {
+    RunInTurn(bus_wide, own, event, delivery);
+  } else {
+    RunInterleaved(own, bus_wide, event, delivery);
+  }
+}
+
+}  // namespace eventbus::detail
+
+#endif  // EVENTBUS_DETAIL_SLOT_LIST_H_
