@@ -64,8 +64,8 @@ class Named {
       if (!target) return false;
     }
     return poster.open() &&
-           poster.Publish(detail::AppendEnvelope(*poster.lane_,
-                                  EventWith(arguments).In(*poster.lane_->named_type, target)));
+           poster.Publish(detail::AppendEnvelope(
+               *poster.lane_, EventWith(arguments).In(*poster.lane_->named_type, target)));
   }
 
   // A listener takes nothing, or exactly the event's arguments (see Value::Fits), or the whole

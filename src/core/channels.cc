@@ -17,7 +17,8 @@ Channels::Channels(Dispatcher& dispatcher, Errors& errors)
 Channel* Channels::Open(const Topic& topic) {
   Channel* channel = FindCached(topic.channel);
   if (channel != nullptr && channel != &nobody_) return channel;
-  if (last_opened_ != nullptr && last_opened_->id.layout == topic.channel.layout) return last_opened_;
+  if (last_opened_ != nullptr && last_opened_->id.layout == topic.channel.layout)
+    return last_opened_;
   channel = last_opened_ = Find(topic.channel.id);
   if (channel == nullptr) return &Create(topic);
   return Agree(*channel, topic) ? channel : nullptr;

@@ -107,7 +107,8 @@ void Lane::Recycle(Chunk* chunk) {
   }
 }
 
-void Lane::FollowLink(Dispatcher& dispatcher, Lane& lane, Record* /*link*/, std::uint64_t count, int hops) {
+void Lane::FollowLink(Dispatcher& dispatcher, Lane& lane, Record* /*link*/, std::uint64_t count,
+                      int hops) {
   Record& record = lane.Front();
   lane.PublishProgress();
   record.deliver(dispatcher, lane, &record, count, hops);

@@ -26,7 +26,8 @@ SlotList& ListPool::Allocate(std::size_t capacity) {
   return *::new (head) SlotList{.size_class = size_class};
 }
 
-// Four lists at a time fill whole cache lines, so that none of one, two or four slots straddles two.
+// Four lists at a time fill whole cache lines, so that none of one, two or four slots straddles
+// two.
 void ListPool::Refill(std::uint32_t size_class) {
   constexpr std::size_t kLists = 4;
   const std::size_t capacity = SlotList::CapacityOf(size_class);

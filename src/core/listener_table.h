@@ -24,8 +24,10 @@ class ListenerTable {
   Listener* Of(const Slot& slot, Rank rank) const {
     if (rank.listener == 0) return nullptr;
     Listener& listener = (*this)[rank.listener];
-    // A Listener is not reused while anything stands in for it, but may be while it has a tombstone.
-    return (rank.stand_in ? listener.slot != nullptr : listener.slot == &slot) ? &listener : nullptr;
+    // A Listener is not reused while anything stands in for it, but may be while it has a
+    // tombstone.
+    return (rank.stand_in ? listener.slot != nullptr : listener.slot == &slot) ? &listener
+                                                                               : nullptr;
   }
 
   // Calls `visit(listener, slot, rank)` for the list's live listeners, in the list's order.

@@ -40,7 +40,10 @@ Listener& Listeners::Add(Channel& channel, Place place, const SubscribeOptions& 
   } else {
     ::new (slot.word) Listener*(&listener);
   }
-  const Rank rank{.sequence = next_sequence_++, .priority = options.priority, .listener = index & 0x7fffffff, .stand_in = 0};
+  const Rank rank{.sequence = next_sequence_++,
+                  .priority = options.priority,
+                  .listener = index & 0x7fffffff,
+                  .stand_in = 0};
 
   absl::Cleanup undo = [&] {
     owners_.Remove(options.owner, place, index);
@@ -188,7 +191,8 @@ void Listeners::Release(Channel& channel) noexcept {
 bool Listeners::IsForced(const Channel& channel, std::uint32_t entity) const {
   bool forced = false;
   if (SlotList* list = channel.forcing_listeners == 0 ? nullptr : channel.At(entity)) {
-    table_.ForEachIn(*list, [&](const Listener& listener, const Slot&, Rank) { forced |= listener.force; });
+    table_.ForEachIn(
+        *list, [&](const Listener& listener, const Slot&, Rank) { forced |= listener.force; });
   }
   return forced;
 }

@@ -116,7 +116,9 @@ inline SlotList& Lists::Reserve(Channel& channel, Place place, std::size_t more)
 }
 
 inline void Lists::CheckOrder(Channel& channel, Place place, SlotList& list, Rank rank) {
-  if (list.size == 0 || list.unsorted || rank.priority <= list.ranks_begin()[list.size - 1].priority) return;
+  if (list.size == 0 || list.unsorted ||
+      rank.priority <= list.ranks_begin()[list.size - 1].priority)
+    return;
   MarkUntidy(channel, place);
   list.unsorted = true;
 }
@@ -161,8 +163,9 @@ SlotList& Lists::Grow(Channel& channel, Place place, std::size_t capacity) {
 // pruned, because no send tests for an empty range.
 void Lists::Publish(Channel& channel, Place place, SlotList* list) noexcept {
   if (list != nullptr && list->size == 0) {
-    Push(*list, {.thunk = &RunRest, .word = {}},
-         {.sequence = 0, .priority = std::numeric_limits<int>::max(), .listener = 0, .stand_in = 0});
+    Push(
+        *list, {.thunk = &RunRest, .word = {}},
+        {.sequence = 0, .priority = std::numeric_limits<int>::max(), .listener = 0, .stand_in = 0});
     list->dead = 1;
   }
   const ListRef ref = list != nullptr ? ListRef(*list) : ListRef();
@@ -287,8 +290,8 @@ void Lists::Sort(SlotList& list) const noexcept {
     if (ranks[i].stand_in) slots[i].thunk = nullptr;  // A hole: mirrors are made afresh.
   }
   SortRanks(ranks, ranks + list.size);
-  // Fills `hole` with the slot that belongs there, which leaves a hole where that one was, and so on
-  // until a mirror belongs there, or the slot at `start`, which was set aside.
+  // Fills `hole` with the slot that belongs there, which leaves a hole where that one was, and so
+  // on until a mirror belongs there, or the slot at `start`, which was set aside.
   const auto fill = [&](Slot* hole, const Slot* start, Slot aside) {
     for (Slot* from = nullptr; !ranks[hole - slots].stand_in; hole = from) {
       from = std::exchange(table_[ranks[hole - slots].listener].slot, hole);
@@ -324,7 +327,8 @@ void Lists::Mirror(Channel& channel) {
 
 ListCopy Lists::SortedCopy(SlotList& list, Place place) const {
   ListCopy copy;
-  table_.ForEachIn(list, [&](Listener&, const Slot&, Rank rank) { copy.ranks.push_back(AsStandIn(rank)); });
+  table_.ForEachIn(
+      list, [&](Listener&, const Slot&, Rank rank) { copy.ranks.push_back(AsStandIn(rank)); });
   std::ranges::sort(copy.ranks, Precedes);
   for (const Rank rank : copy.ranks) {
     Listener& listener = table_[rank.listener];

@@ -136,7 +136,8 @@ void Router::Step(Trip& trip, std::optional<Place> place, bool bus_wide) {
   const ListRef own = place ? channel->RefAt(*place) : ListRef();
   const ListRef wide = bus_wide ? channel->bus_wide : ListRef();
   if (own && wide) {
-    RunBoth(own, wide, place == kGlobalPlace ? Precedence::kInterleaved : channel->precedence, event, trip.delivery);
+    RunBoth(own, wide, place == kGlobalPlace ? Precedence::kInterleaved : channel->precedence,
+            event, trip.delivery);
   } else if (own || wide) {
     Run(own ? own : wide, event, trip.delivery);
   }

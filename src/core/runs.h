@@ -43,7 +43,8 @@ void ForEachRun(std::span<Cursor> cursors, const Delivery& delivery, Runner run)
   while (cursors.size() > 1) {
     // Bring the two earliest to the front.
     for (std::size_t i = 1; i < cursors.size(); ++i) {
-      if (i > 1 && Precedes(*cursors[i].ranks, *cursors[1].ranks)) std::swap(cursors[i], cursors[1]);
+      if (i > 1 && Precedes(*cursors[i].ranks, *cursors[1].ranks))
+        std::swap(cursors[i], cursors[1]);
       if (Precedes(*cursors[1].ranks, *cursors[0].ranks)) std::swap(cursors[1], cursors[0]);
     }
     run(cursors[0].TakeRunBefore(*cursors[1].ranks));

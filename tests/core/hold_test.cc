@@ -1,11 +1,12 @@
 // Holding notifications back: rule H1.
 
+#include "eventbus/hold.h"
+
 #include <memory>
 #include <optional>
 #include <stdexcept>
 #include <string>
 
-#include "eventbus/hold.h"
 #include "tests/bus_test.h"
 #include "tests/core/events.eventbus.h"
 

@@ -24,7 +24,8 @@ void* Allocate(std::size_t size, std::size_t alignment) {
   const std::size_t room = size + 2 * sizeof(void*) + alignment;
   void* block = std::malloc(room);
   if (block == nullptr) std::abort();
-  const std::uintptr_t address = (reinterpret_cast<std::uintptr_t>(block) + room - size) & -alignment;
+  const std::uintptr_t address =
+      (reinterpret_cast<std::uintptr_t>(block) + room - size) & -alignment;
   auto* words = reinterpret_cast<std::uintptr_t*>(address);
   words[-1] = size;
   words[-2] = reinterpret_cast<std::uintptr_t>(block);

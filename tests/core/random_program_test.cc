@@ -37,20 +37,25 @@ class RealBus {
   bool Destroy(int root) { return bus_.Destroy(At(root)); }
 
   void Subscribe(const reference::Terms& terms) {
-    const Where on = terms.on >= 0 ? At(terms.on) : terms.on == reference::kBusWide ? kAnywhere : kGlobalOnly;
+    const Where on = terms.on >= 0                     ? At(terms.on)
+                     : terms.on == reference::kBusWide ? kAnywhere
+                                                       : kGlobalOnly;
     const SubscribeOptions options{
         .on = on, .priority = terms.priority, .once = terms.once, .immediate = terms.immediate};
     const auto& entry = entries_.emplace_back(this, static_cast<int>(handles_.size()), terms.type);
     handles_.push_back(WithType(terms.type, [&]<class E>() {
       // Each of the places that a callable can live.
-      if (entry.number % 3 == 0) return E::template Subscribe<&Entry::Hear<E>>(bus_, options, entry);
+      if (entry.number % 3 == 0)
+        return E::template Subscribe<&Entry::Hear<E>>(bus_, options, entry);
       if (entry.number % 3 == 1) {
-        return E::Subscribe(bus_, options, [entry](const E& e, Context<E>& c) { entry.Hear(e, c); });
+        return E::Subscribe(bus_, options,
+                            [entry](const E& e, Context<E>& c) { entry.Hear(e, c); });
       }
-      return E::Subscribe(bus_, options, [own = std::make_unique<Entry>(entry)](const E& e, Context<E>& c) {
-        own->Hear(e, c);
-        EXPECT_GE(own->number, 0);
-      });
+      return E::Subscribe(bus_, options,
+                          [own = std::make_unique<Entry>(entry)](const E& e, Context<E>& c) {
+                            own->Hear(e, c);
+                            EXPECT_GE(own->number, 0);
+                          });
     }));
   }
 
@@ -65,7 +70,8 @@ class RealBus {
   }
 
   bool Post(reference::Type type, int target) {
-    return WithType(type, [&]<class E>() { return target < 0 ? E::Post(bus_) : E::Post(bus_, At(target)); });
+    return WithType(
+        type, [&]<class E>() { return target < 0 ? E::Post(bus_) : E::Post(bus_, At(target)); });
   }
 
   int Flush() { return static_cast<int>(bus_.Flush()); }
@@ -77,7 +83,8 @@ class RealBus {
 
  private:
   struct Entry {
-    Entry(RealBus* owner, int listener, reference::Type of) : real(owner), number(listener), type(of) {}
+    Entry(RealBus* owner, int listener, reference::Type of)
+        : real(owner), number(listener), type(of) {}
 
     template <class E>
     void Hear(const E& /*event*/, Context<E>& context) const {
@@ -142,7 +149,9 @@ class Program {
   int Recent(int count, int window) { return count - 1 - Below(std::min(count, window)); }
   int AnyEntity() { return Recent(entities_, entity_window_); }
   int EntityOrNone() { return Below(4) == 0 ? reference::kNoEntity : AnyEntity(); }
-  reference::Type AnyType() { return static_cast<reference::Type>((first_type_ + Below(types_)) % reference::kTypes); }
+  reference::Type AnyType() {
+    return static_cast<reference::Type>((first_type_ + Below(types_)) % reference::kTypes);
+  }
 
   void Create() {
     log_.push_back(world_.Create(entities_ == 0 ? reference::kNoEntity : EntityOrNone()));
@@ -164,7 +173,8 @@ class Program {
     if (choice < 28 || listeners_ == 0) {
       for (int i = Below(20) == 0 ? Below(50) : 0; i >= 0; --i) Subscribe();
     } else if (choice < 50) {
-      for (int i = Below(20) == 0 ? Below(100) : 0; i >= 0; --i) world_.Unsubscribe(Recent(listeners_, 100));
+      for (int i = Below(20) == 0 ? Below(100) : 0; i >= 0; --i)
+        world_.Unsubscribe(Recent(listeners_, 100));
     } else if (choice < 54) {
       const int listener = Recent(listeners_, 50);
       world_.SetPaused(listener, Below(2) == 0);
@@ -180,7 +190,8 @@ class Program {
       Create();
     } else {
       const int entity = AnyEntity();
-      log_.push_back(choice < 96 ? world_.Destroy(entity) : world_.SetParent(entity, EntityOrNone()));
+      log_.push_back(choice < 96 ? world_.Destroy(entity)
+                                 : world_.SetParent(entity, EntityOrNone()));
     }
   }
 

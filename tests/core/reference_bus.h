@@ -157,7 +157,8 @@ class Bus {
       if (!Active(i) || listeners_[i].paused) continue;
       const Terms terms = listeners_[i].terms;
       if (terms.once) Unsubscribe(i);
-      const Reply reply = callback_(i, terms.type, sent.target, terms.on >= 0 ? terms.on : sent.target);
+      const Reply reply =
+          callback_(i, terms.type, sent.target, terms.on >= 0 ? terms.on : sent.target);
       if (stops_count || reply == Reply::kConsume) strongest = std::max(strongest, reply);
       if (strongest >= Reply::kStopImmediately) break;
     }

@@ -17,8 +17,8 @@ class Lane;
 
 // The head of an event in a lane. The event follows it, and never moves.
 struct Record {
-  // Takes and delivers this record. Unless that was the last of `count`, it then calls the next one's
-  // function, as a Thunk does, or returns if it has no `hops` left.
+  // Takes and delivers this record. Unless that was the last of `count`, it then calls the next
+  // one's function, as a Thunk does, or returns if it has no `hops` left.
   using Deliver = void (*)(Dispatcher& dispatcher, Lane& lane, Record* record, std::uint64_t count,
                            int hops);
 
@@ -67,8 +67,9 @@ class Lane {
 
   // The reader's side.
 
-  std::uint64_t size() const { return (across_threads_ ? published_.load(std::memory_order_acquire) : written_) - taken_; }
-  std::uint64_t taken() const { return taken_; }
+  std::uint64_t size() const {
+    return (across_threads_ ? published_.load(std::memory_order_acquire) : written_) - taken_;
+  }
   bool empty() const { return size() == 0; }
   std::uint64_t taken() const { return taken_; }  // Ever.
 
@@ -108,7 +109,8 @@ class Lane {
     Chunk* next;
   };
 
-  static void FollowLink(Dispatcher& dispatcher, Lane& lane, Record* link, std::uint64_t count, int hops);
+  static void FollowLink(Dispatcher& dispatcher, Lane& lane, Record* link, std::uint64_t count,
+                         int hops);
 
   EVENTBUS_API std::byte* ReserveSlowly(std::size_t size, std::size_t heap_bytes);
   void Charge(std::size_t heap_bytes) {

@@ -39,7 +39,9 @@ struct alignas(Slot) SlotList {
   bool is_short() const { return size_class < kShortClasses; }
   std::size_t capacity() const { return CapacityOf(size_class); }
 
-  Slot* slots_begin() { return reinterpret_cast<Slot*>(is_short() ? this - 2 * kPlaneSlots : this + 1); }
+  Slot* slots_begin() {
+    return reinterpret_cast<Slot*>(is_short() ? this - 2 * kPlaneSlots : this + 1);
+  }
   Rank* ranks_begin() {
     return reinterpret_cast<Rank*>(slots_begin() + (is_short() ? kPlaneSlots : capacity()));
   }
@@ -61,20 +63,24 @@ class ListRef {
  public:
   constexpr ListRef() = default;
   explicit ListRef(SlotList& list)
-      : bits_(reinterpret_cast<std::uintptr_t>(list.slots_begin()) + (list.is_short() ? list.size : 0)) {}
+      : bits_(reinterpret_cast<std::uintptr_t>(list.slots_begin()) +
+              (list.is_short() ? list.size : 0)) {}
 
   EVENTBUS_ALWAYS_INLINE explicit operator bool() const { return bits_ != 0; }
 
   // 0 for a long list.
   EVENTBUS_ALWAYS_INLINE std::size_t short_size() const { return bits_ % alignof(Slot); }
 
-  EVENTBUS_ALWAYS_INLINE Slot* begin() const { return reinterpret_cast<Slot*>(bits_ - short_size()); }
+  EVENTBUS_ALWAYS_INLINE Slot* begin() const {
+    return reinterpret_cast<Slot*>(bits_ - short_size());
+  }
   EVENTBUS_ALWAYS_INLINE Slot* end() const {
     return begin() + (short_size() != 0 ? short_size() : (**this).size);
   }
 
   EVENTBUS_ALWAYS_INLINE SlotList& operator*() const {
-    return *reinterpret_cast<SlotList*>(begin() + (short_size() != 0 ? 2 * SlotList::kPlaneSlots : -1));
+    return *reinterpret_cast<SlotList*>(begin() +
+                                        (short_size() != 0 ? 2 * SlotList::kPlaneSlots : -1));
   }
   SlotList* get() const { return *this ? &**this : nullptr; }
 

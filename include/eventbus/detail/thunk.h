@@ -103,7 +103,10 @@ EVENTBUS_LOCAL bool Accepts(Listener& listener, const void* event) {
 
 template <class F, class Caller>
 constexpr ListenerOps OpsFor() {
-  ListenerOps ops{.thunk = &CallListeners<F, Caller>, .destroy = nullptr, .accepts = nullptr, .fits_in_slot = FitsInSlot<Kept<F>>};
+  ListenerOps ops{.thunk = &CallListeners<F, Caller>,
+                  .destroy = nullptr,
+                  .accepts = nullptr,
+                  .fits_in_slot = FitsInSlot<Kept<F>>};
   if constexpr (!std::is_trivially_destructible_v<Kept<F>>) ops.destroy = &DestroyCaptures<Kept<F>>;
   if constexpr (requires { &Caller::Accepts; }) ops.accepts = &Accepts<F, Caller>;
   return ops;
