@@ -11,6 +11,8 @@
 #include <string>
 #include <string_view>
 
+#include "eventbus/detail/compiler.h"
+
 namespace eventbus::detail {
 
 static_assert(std::endian::native == std::endian::little, "fixed-size numbers are copied as is");
@@ -67,17 +69,24 @@ class ByteReader {
     at_ = end_;
   }
 
-  std::uint64_t Varint(std::size_t max_bytes = kMaxVarintBytes) {
+  EVENTBUS_ALWAYS_INLINE std::uint64_t Varint(std::size_t max_bytes = kMaxVarintBytes) {
     if (!empty() && IsLast(*at_)) [[likely]] {
       return static_cast<std::uint64_t>(*at_++);
     }
     // protozero would throw for a varint that does not end, so it is never shown one.
-    const char* const limit = at_ + std::min(size(), max_bytes);
-    for (const char* byte = at_; byte != limit; ++byte) {
-      if (IsLast(*byte)) return protozero::decode_varint(&at_, end_);
+    const char* start = at_;
+    for (const char* const limit = at_ + std::min(size(), max_bytes); at_ != limit;) {
+      if (IsLast(*at_++)) return protozero::decode_varint(&start, end_);
     }
     Fail();
     return 0;
+  }
+
+  // Moves past the next byte if it is `expected`.
+  bool Skip(std::uint8_t expected) {
+    if (empty() || static_cast<std::uint8_t>(*at_) != expected) return false;
+    ++at_;
+    return true;
   }
 
   template <class T>

@@ -68,9 +68,36 @@ class Decoder {
   }
 
  private:
-  static constexpr std::size_t kTracked = 64;  // Fields, each by one bit.
+  static constexpr std::size_t kTracked = 64;            // Fields, each by one bit.
+  static constexpr std::uint32_t kLastShortNumber = 15;  // Its tag is one byte.
 
+  // Encoders write fields in order of number, so this looks for each where it is likely to be, and
+  // leaves anything else to InAnyOrder.
   bool Message(const MessageType& type, std::string_view bytes, void* message) {
+    ByteReader reader(bytes);
+    for (const FieldType& field : type.fields) {
+      if (field.shape != Shape::kValue || field.presence == Presence::kRequired ||
+          field.number > kLastShortNumber) {
+        return reader.ok() && InAnyOrder(type, reader.Rest(), message);
+      }
+      const WireType wire_type = WireTypeOf(field.type);
+      if (!reader.Skip(static_cast<std::uint8_t>(TagOf(field.number, wire_type)))) continue;
+      void* const member = field.In(message);
+      if (wire_type == WireType::kFixed32) {
+        Store(member, reader.Fixed<std::uint32_t>());
+      } else if (wire_type == WireType::kVarint) {
+        FromWire(field.type, reader.Varint(), member);
+      } else if (wire_type == WireType::kFixed64) {
+        Store(member, reader.Fixed<std::uint64_t>());
+      } else if (!SizedValue(field, reader.Sized(), member)) {
+        return false;
+      }
+    }
+    return reader.empty() ? reader.ok() : InAnyOrder(type, reader.Rest(), message);
+  }
+
+  EVENTBUS_NOINLINE bool InAnyOrder(const MessageType& type, std::string_view bytes,
+                                    void* message) {
     std::uint64_t seen = 0;
     const bool ok = ForEachToken(bytes, levels_left_, [&](const Token& token) {
       const FieldType* field = FindField(type, token.number);
@@ -178,7 +205,7 @@ class Decoder {
   template <class Body>
   bool Nested(const FieldType& field, Body body) {
     if (levels_left_ == 0) [[unlikely]] {
-      return Fail(field, absl::StrCat("is nested more than ", kMaxNesting, " deep"));
+      return Fail(field, kTooDeep);
     }
     --levels_left_;
     const bool ok = body();
@@ -186,7 +213,7 @@ class Decoder {
     return ok;
   }
 
-  bool Fail(const FieldType& field, const std::string& fault) {
+  EVENTBUS_NOINLINE bool Fail(const FieldType& field, std::string_view fault) {
     fault_ = AboutField(field, fault);
     return false;
   }

@@ -1,5 +1,6 @@
 // Writes any message or event by walking its table.
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
@@ -26,25 +27,18 @@ class Writer {
 
   std::size_t position() const { return out_.size() + buffered(); }
 
-  EVENTBUS_ALWAYS_INLINE void Tag(std::uint32_t number, WireType type) {
-    Number(WireType::kVarint, number << 3 | static_cast<std::uint32_t>(type));
-  }
-
   EVENTBUS_ALWAYS_INLINE void Number(WireType type, std::uint64_t bits) {
-    if (room() < kMaxVarintBytes) Flush();
-    if (type == WireType::kVarint) {
-      at_ = PutVarint(at_, bits);
-    } else if (type == WireType::kFixed32) {
-      at_ = PutFixed(at_, static_cast<std::uint32_t>(bits));
-    } else {
-      at_ = PutFixed(at_, bits);
-    }
+    at_ = Put(Room(), type, bits);
   }
 
-  void Sized(std::string_view bytes) {
-    Number(WireType::kVarint, bytes.size());
+  // For anything sized, `bits` is the size.
+  EVENTBUS_ALWAYS_INLINE void Field(std::uint32_t number, WireType type, std::uint64_t bits) {
+    at_ = Put(PutVarint(Room(), TagOf(number, type)), type, bits);
+  }
+
+  void Bytes(std::string_view bytes) {
     if (bytes.size() <= room()) {
-      at_ += bytes.copy(at_, bytes.size());
+      at_ = std::copy(bytes.begin(), bytes.end(), at_);
     } else {
       Flush();
       out_ += bytes;
@@ -52,15 +46,13 @@ class Writer {
   }
 
   // Writes the size of everything after the one-byte placeholder at `slot`.
-  void FillSize(std::size_t slot) {
+  EVENTBUS_ALWAYS_INLINE void FillSize(std::size_t slot) {
     const std::size_t size = position() - slot - 1;
     if (size < 0x80 && slot >= out_.size()) {
       buffer_[slot - out_.size()] = static_cast<char>(size);
-      return;
+    } else {
+      FillLongSize(slot, size);
     }
-    Flush();
-    char bytes[kMaxVarintBytes];
-    out_.replace(slot, 1, bytes, PutVarint(bytes, size) - bytes);
   }
 
   void RewindTo(std::size_t earlier) {
@@ -74,6 +66,25 @@ class Writer {
   }
 
  private:
+  EVENTBUS_ALWAYS_INLINE static char* Put(char* at, WireType type, std::uint64_t bits) {
+    if (type == WireType::kFixed32) return PutFixed(at, static_cast<std::uint32_t>(bits));
+    return type == WireType::kFixed64 ? PutFixed(at, bits) : PutVarint(at, bits);
+  }
+
+  EVENTBUS_NOINLINE void FillLongSize(std::size_t slot, std::size_t size) {
+    Flush();
+    char bytes[kMaxVarintBytes];
+    out_.replace(slot, 1, bytes, PutVarint(bytes, size) - bytes);
+  }
+
+  // Where a tag and a number fit.
+  EVENTBUS_ALWAYS_INLINE char* Room() {
+    if (at_ > std::end(buffer_) - 2 * kMaxVarintBytes) [[unlikely]] {
+      Flush();
+    }
+    return at_;
+  }
+
   std::size_t buffered() const { return static_cast<std::size_t>(at_ - buffer_); }
   std::size_t room() const { return std::size(buffer_) - buffered(); }
 
@@ -167,9 +178,10 @@ class Encoder {
     }
   }
 
-  void ShapedField(const FieldType& field, const void* member) {
+  EVENTBUS_NOINLINE void ShapedField(const FieldType& field, const void* member) {
     if (field.shape == Shape::kModifiers) {
-      Number(field, field.number, ModifiersToWire(field.type, member), ZeroOf(field));
+      Number(field.number, WireTypeOf(field.type), ModifiersToWire(field.type, member),
+             ZeroOf(field));
     } else if (field.packed) {
       Packed(field, member);
     } else {
@@ -193,19 +205,21 @@ class Encoder {
 
   EVENTBUS_ALWAYS_INLINE void Value(const FieldType& field, std::uint32_t number, const void* value,
                                     Zero zero) {
-    if (WireTypeOf(field.type) == WireType::kSized) {
-      SizedValue(field, number, value, zero);
+    const WireType type = WireTypeOf(field.type);
+    if (type == WireType::kFixed32) {
+      Number(number, WireType::kFixed32, Load<std::uint32_t>(value), zero);
+    } else if (type == WireType::kVarint) {
+      Number(number, WireType::kVarint, ToWire(field.type, value), zero);
+    } else if (type == WireType::kFixed64) {
+      Number(number, WireType::kFixed64, Load<std::uint64_t>(value), zero);
     } else {
-      Number(field, number, ToWire(field.type, value), zero);
+      SizedValue(field, number, value, zero);
     }
   }
 
-  EVENTBUS_ALWAYS_INLINE void Number(const FieldType& field, std::uint32_t number,
-                                     std::uint64_t bits, Zero zero) {
-    if (bits == 0 && zero == Zero::kOmit) return;
-    const WireType type = WireTypeOf(field.type);
-    writer_.Tag(number, type);
-    writer_.Number(type, bits);
+  EVENTBUS_ALWAYS_INLINE void Number(std::uint32_t number, WireType type, std::uint64_t bits,
+                                     Zero zero) {
+    if (bits != 0 || zero == Zero::kWrite) writer_.Field(number, type, bits);
   }
 
   void SizedValue(const FieldType& field, std::uint32_t number, const void* value, Zero zero) {
@@ -218,19 +232,18 @@ class Encoder {
       if (bus_ != nullptr && field.type == ValueType::kString && !IsUtf8(text)) {
         Fail(field, "is not UTF-8; a field for other data has the type bytes");
       }
-      writer_.Tag(number, WireType::kSized);
-      writer_.Sized(text);
+      writer_.Field(number, WireType::kSized, text.size());
+      writer_.Bytes(text);
     }
   }
 
-  void NetIdOf(const FieldType& field, Entity entity) {
+  EVENTBUS_NOINLINE void NetIdOf(const FieldType& field, Entity entity) {
     if (!entity) return;
     if (bus_ == nullptr) {
       Abort(AboutField(field, "holds an entity, so Encode needs the bus as its first argument"));
     }
     if (const std::optional<NetId> id = bus_->KeyOf<NetId>(entity)) {
-      writer_.Tag(kNetIdNumber, WireType::kVarint);
-      writer_.Number(WireType::kVarint, id->value);
+      writer_.Field(kNetIdNumber, WireType::kVarint, id->value);
     } else if (bus_->IsAlive(entity)) {
       Fail(field, "holds an entity that has no NetId; give it one with SetKey");
     }
@@ -241,7 +254,7 @@ class Encoder {
     ++depth_;
     const bool written = Sized(number, zero, body);
     if (written && depth_ > kMaxNesting && bus_ != nullptr) {
-      Fail(field, absl::StrCat("is nested more than ", kMaxNesting, " deep"));
+      Fail(field, kTooDeep);
     }
     --depth_;
   }
@@ -250,9 +263,8 @@ class Encoder {
   template <class Body>
   bool Sized(std::uint32_t number, Zero zero, Body body) {
     const std::size_t start = writer_.position();
-    writer_.Tag(number, WireType::kSized);
-    const std::size_t slot = writer_.position();
-    writer_.Number(WireType::kVarint, 0);
+    writer_.Field(number, WireType::kSized, 0);
+    const std::size_t slot = writer_.position() - 1;
     body();
     if (zero == Zero::kOmit && writer_.position() == slot + 1) {
       writer_.RewindTo(start);
@@ -262,7 +274,7 @@ class Encoder {
     return true;
   }
 
-  void Fail(const FieldType& field, const std::string& fault) {
+  EVENTBUS_NOINLINE void Fail(const FieldType& field, std::string_view fault) {
     if (!fault_) fault_ = AboutField(field, fault);
   }
 

@@ -4,37 +4,40 @@
 
 #include <utf8/core.h>
 
+#include <array>
+#include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <string>
 #include <string_view>
 
 #include "absl/strings/str_cat.h"
 #include "eventbus/detail/compiler.h"
 #include "eventbus/schema.h"
+#include "eventbus/wire.h"
 #include "src/wire/bytes.h"
 
 namespace eventbus::detail {
 
 enum class WireType : std::uint8_t { kVarint, kFixed64, kSized, kStartGroup, kEndGroup, kFixed32 };
 
-constexpr WireType WireTypeOf(ValueType type) {
-  switch (type) {
-    case ValueType::kDouble:
-    case ValueType::kFixed64:
-    case ValueType::kSfixed64:
-      return WireType::kFixed64;
-    case ValueType::kFloat:
-    case ValueType::kFixed32:
-    case ValueType::kSfixed32:
-      return WireType::kFixed32;
-    case ValueType::kString:
-    case ValueType::kBytes:
-    case ValueType::kMessage:
-    case ValueType::kEntity:
-      return WireType::kSized;
-    default:
-      return WireType::kVarint;
-  }
+// A table, because compilers turn the same switch into a slower chain of tests.
+constexpr auto kWireTypes = [] {
+  using enum ValueType;
+  std::array<WireType, static_cast<std::size_t>(kEntity) + 1> table{};  // All varints.
+  const auto set = [&](WireType wire_type, std::initializer_list<ValueType> types) {
+    for (const ValueType type : types) table[static_cast<std::size_t>(type)] = wire_type;
+  };
+  set(WireType::kFixed64, {kDouble, kFixed64, kSfixed64});
+  set(WireType::kFixed32, {kFloat, kFixed32, kSfixed32});
+  set(WireType::kSized, {kString, kBytes, kMessage, kEntity});
+  return table;
+}();
+
+constexpr WireType WireTypeOf(ValueType type) { return kWireTypes[static_cast<std::size_t>(type)]; }
+
+constexpr std::uint32_t TagOf(std::uint32_t number, WireType type) {
+  return number << 3 | static_cast<std::uint32_t>(type);
 }
 
 // Of a map's entry, and of eventbus.EntityRef.
@@ -89,11 +92,20 @@ EVENTBUS_ALWAYS_INLINE void FromWire(ValueType type, std::uint64_t bits, void* v
   }
 }
 
-inline bool IsUtf8(std::string_view text) { return utf8::is_valid(text.begin(), text.end()); }
+// Most text is ASCII, which is far quicker to pass over than to validate.
+EVENTBUS_ALWAYS_INLINE bool IsUtf8(std::string_view text) {
+  for (const char *at = text.data(), *end = at + text.size(); at != end; ++at) {
+    if (static_cast<unsigned char>(*at) >= 0x80) return utf8::is_valid(at, end);
+  }
+  return true;
+}
+
+constexpr std::string_view kTooDeep = "is nested more than 100 deep";
+static_assert(kMaxNesting == 100);
 
 // As in `the field "name" is not UTF-8`.
-inline std::string AboutField(const FieldType& field, const std::string& fault) {
-  return absl::StrCat("the field \"", std::string(field.name), "\" ", fault);
+inline std::string AboutField(const FieldType& field, std::string_view fault) {
+  return absl::StrCat("the field \"", std::string(field.name), "\" ", std::string(fault));
 }
 
 }  // namespace eventbus::detail
