@@ -14,8 +14,8 @@
 namespace eventbus {
 namespace {
 
-// With ENet's, UDP's and IP's headers, this fits in one datagram on any usual path.
-constexpr std::size_t kPacketBytes = 1200;
+// About the most that ENet sends in one datagram, whose default limit is near 1,400 bytes.
+constexpr std::size_t kPacketBytes = 1360;
 // ENet itself ignores anything larger, unread. Up to here the relay gets to count and report it.
 constexpr std::size_t kLargestPacketHeard = 65'536;
 // One channel keeps reliable and unreliable packets in one order.

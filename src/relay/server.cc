@@ -49,7 +49,7 @@ class ServerEndpoint final : public Endpoint {
       return Outcome::Refused();
     }
     const auto keep = shared_from_this();
-    const ScopedValue omission(omission_, {event, skipped});
+    const ScopedValue omission(omission_, {event, skipped.value_or(kServer)});
     return core().Send(target.key() ? Envelope(type, event, *target.key())
                                     : Envelope(type, event, target.entity().value_or(Entity{})));
   }
@@ -74,7 +74,7 @@ class ServerEndpoint final : public Endpoint {
   // The client that one send leaves out.
   struct Omission {
     const void* event = nullptr;
-    std::optional<Peer> peer{};
+    Peer peer = kServer;  // Which is no client.
   };
 
   Link* Find(Peer peer) const {
@@ -85,8 +85,8 @@ class ServerEndpoint final : public Endpoint {
 
   // Encodes even for nobody, so that a mistake shows before the first client joins.
   void SendToClients(const Envelope& envelope) {
-    const std::optional<Peer> skipped =
-        envelope.event == omission_.event ? std::exchange(omission_, {}).peer : std::nullopt;
+    const Peer skipped =
+        envelope.event == omission_.event ? std::exchange(omission_, {}).peer : kServer;
     const std::optional<EventFrame> frame = FrameOf(envelope);
     if (!frame) return;
     const Reliability reliability = ReliabilityOf(*envelope.type);
