@@ -17,3 +17,18 @@ if(EnTT_FOUND)
 else()
   message(NOTICE "EnTT 3.16 was not found, so the benchmarks will have no ratios against it")
 endif()
+
+include("${PROJECT_SOURCE_DIR}/cmake/libprotobuf.cmake")
+if(TARGET eventbus::wire AND TARGET protobuf::libprotobuf)
+  eventbus_add_protobuf_library(bench_protobuf bench/wire.proto)
+  eventbus_generate(TARGET eventbus_bench PROTOS wire.proto IMPORT_DIRS "${PROJECT_SOURCE_DIR}")
+  target_sources(eventbus_bench PRIVATE wire_bench.cc)
+  target_link_libraries(eventbus_bench PRIVATE eventbus::wire bench_protobuf)
+  # options.pb.h declares eventbus::event and eventbus::type, which are also parameters' names.
+  set_source_files_properties(wire_bench.cc relay_bench.cc PROPERTIES
+                              COMPILE_OPTIONS $<$<NOT:$<BOOL:${MSVC}>>:-Wno-shadow>)
+  if(TARGET eventbus::enet)
+    target_sources(eventbus_bench PRIVATE relay_bench.cc)
+    target_link_libraries(eventbus_bench PRIVATE eventbus::enet PkgConfig::libenet)
+  endif()
+endif()

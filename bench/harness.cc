@@ -60,6 +60,7 @@ class TableReporter : public benchmark::BenchmarkReporter {
       const bool wall_clock = !run.run_name.time_type.empty();
       const double each = wall_clock ? run.GetAdjustedRealTime() : run.GetAdjustedCPUTime();
       cases_[name.first][name.second].push_back(each / operations->second.value);
+      if (!run.report_label.empty()) labels_[run.run_name.function_name] = run.report_label;
     }
   }
 
@@ -72,6 +73,7 @@ class TableReporter : public benchmark::BenchmarkReporter {
     GetOutputStream() << "| Workload | eventbus, ns | Peer | Peer, ns | Ratio | Floor | Goal |\n"
                          "|---|--:|---|--:|--:|--:|--:|\n";
     for (const std::string& name : names) GetOutputStream() << Line(name);
+    for (const auto& [name, label] : labels_) GetErrorStream() << name << ": " << label << '\n';
   }
 
  private:
@@ -101,6 +103,7 @@ class TableReporter : public benchmark::BenchmarkReporter {
   }
 
   std::map<std::string, Samples> cases_;
+  std::map<std::string, std::string> labels_;
 };
 
 }  // namespace
