@@ -82,7 +82,7 @@ class ModelCollection : public Observable<ModelCollection<T, Cursor>> {
   const_iterator begin() const { return const_iterator(children_); }
   const_iterator end() const { return {}; }
 
-  // Removes every element, from the first on, as one change.
+  // Removes every element, from the first on, before any listener runs.
   void Clear() { models().ClearChildren(children_); }
 
  protected:

@@ -3,6 +3,7 @@
 #include "src/models/layer.h"
 
 #include <algorithm>
+#include <limits>
 #include <string>
 
 #include "absl/strings/escaping.h"
@@ -195,6 +196,9 @@ class Layer final : public Models, public Hook {
 
   // The hook.
 
+  // First, so that what a listener of Changed<T> sends leaves a relay in the same Flush.
+  int priority() const override { return std::numeric_limits<int>::max(); }
+
   bool MayLeaveParent(Entity child) override {
     const Seat* seat = nodes_[child.index()].seat;
     if (seat == nullptr || seat->holder == nullptr || !IsSingular(*seat->holder)) return true;
@@ -257,7 +261,7 @@ class Layer final : public Models, public Hook {
 
 std::unique_ptr<Models> AttachModels(Parts& core) {
   auto layer = std::make_unique<Layer>(core);
-  core.hooks.push_back(layer.get());
+  core.hooks.insert(core.hooks.begin(), layer.get());
   return layer;
 }
 

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <fstream>
 #include <iostream>
+#include <map>
 #include <random>
 #include <string>
 #include <utility>
@@ -28,7 +29,8 @@ constexpr char kNames[] = R"(
   eventbus eventbus_generated detail Fields Stored Send Post Subscribe kType kTraits kFields kEvents
   consumed refused Event Outcome Entity Box Case Oneof Schema Modifiers Kind Bus value at index size
   reset emplace vector size_t int32_t time main final override import module _Upper _lower x Y
-  EVENTBUS_API first second data type base result other T)";
+  EVENTBUS_API first second data type base result other T key removed Get Set Snapshot Assign Model
+  ModelOf Table Member StateOf Raise)";
 
 constexpr int kMessagesPerFile = 8;
 
@@ -41,6 +43,7 @@ struct Message {
   std::string name;
   std::string full_name;
   std::string event;  // The option's value, or empty.
+  bool is_model = false;
   Words free_names{};
   std::vector<Message> nested{};
   std::string enums{};
@@ -106,6 +109,8 @@ class Writer {
     message.full_name = absl::StrCat(scope, ".", message.name);
     message.event = Pick({"", "", "kind: TRIGGER", "kind: NOTIFICATION bubbles: true",
                           "kind: COLLECTOR", "kind: COLLECTOR"});
+    message.is_model = message.event.empty() && OneIn(2);
+    if (message.is_model) models_[message.full_name] = false;
     message.free_names = AllNames();
     messages_.push_back(message.full_name);
     if (OneIn(4)) message.enums = DeclareEnum(message.full_name, message.free_names);
@@ -123,6 +128,7 @@ class Writer {
       absl::StrAppend(&text, "  option (.eventbus.event) = { ", message.event, " };\n",
                       Base(message));
     }
+    if (message.is_model) text += "  option (.eventbus.model) = {};\n";
     const bool answers = message.event == "kind: COLLECTOR";
     for (std::size_t count = Below(7); count > 0; --count) {
       absl::StrAppend(&text, Comment(),
@@ -132,6 +138,7 @@ class Writer {
     if (!message.event.empty() && message.nested.empty() && message.enums.empty()) {
       bases_.push_back(message);
     }
+    if (message.is_model) models_[message.full_name] = true;
     return text + "}\n";
   }
 
@@ -150,7 +157,8 @@ class Writer {
     const char* option = answers && OneIn(2) ? "(.eventbus.field).mutable = true" : "";
     std::string text = absl::StrCat("  oneof ", Take(owner.free_names), " {\n");
     for (std::size_t count = 1 + Below(3); count > 0; --count) {
-      text += Line(owner, "", AnyType(), option);
+      const std::string type = AnyType();
+      text += Line(owner, "", owner.is_model && models_.contains(type) ? "bytes" : type, option);
     }
     return text + "  }\n";
   }
@@ -163,6 +171,7 @@ class Writer {
                   absl::StrCat("(.eventbus.field) = { modifiers: true ", limits, " }"));
     }
     const char* option = answers && OneIn(2) ? "(.eventbus.field).mutable = true" : "";
+    if (owner.is_model && OneIn(2)) option = "(.eventbus.field).event = true";
     if (OneIn(6)) {
       const std::string key = Pick({"string", "bool", "sint32", "fixed64"});
       // In proto2 the enums start at 5, and a map's must start at 0.
@@ -176,8 +185,9 @@ class Writer {
           ' ');
       return Line(owner, Singular(), parts[0], "default = " + parts[1]);
     }
-    const std::string label = OneIn(4) ? "repeated " : Singular();
-    return Line(owner, label, AnyType(), option);
+    const std::string type = AnyType();
+    const bool may_loop = owner.is_model && models_.contains(type) && !models_[type];
+    return Line(owner, may_loop || OneIn(4) ? "repeated " : Singular(), type, option);
   }
 
   std::string Singular() { return Pick({"optional ", proto3_ ? "" : "required "}); }
@@ -203,6 +213,7 @@ class Writer {
   bool proto3_ = false;
   int number_ = 0;
   Words messages_;
+  std::map<std::string, bool> models_;  // Whether each is defined yet.
   std::vector<Type> enums_;
   std::vector<Message> bases_;
 };

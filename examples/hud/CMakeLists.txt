@@ -1,0 +1,7 @@
+add_executable(hud main.cc)
+eventbus_set_warnings(hud)
+eventbus_generate(TARGET hud PROTOS battle.proto IMPORT_DIRS "${PROJECT_SOURCE_DIR}")
+target_link_libraries(hud PRIVATE eventbus::eventbus)
+if(EVENTBUS_BUILD_TESTS)
+  eventbus_add_output_test(hud EXPECTED expected.txt)
+endif()
