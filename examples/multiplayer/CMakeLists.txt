@@ -3,14 +3,14 @@ if(NOT TARGET eventbus::enet)
   return()
 endif()
 
-add_library(arena STATIC)
-eventbus_generate(TARGET arena PROTOS arena.proto)
-target_link_libraries(arena PUBLIC eventbus::enet)
+add_library(multiplayer_arena STATIC)
+eventbus_generate(TARGET multiplayer_arena PROTOS arena.proto)
+target_link_libraries(multiplayer_arena PUBLIC eventbus::enet)
 
 foreach(role server client)
   add_executable(multiplayer_${role} ${role}.cc)
   eventbus_set_warnings(multiplayer_${role})
-  target_link_libraries(multiplayer_${role} PRIVATE arena absl::strings)
+  target_link_libraries(multiplayer_${role} PRIVATE multiplayer_arena absl::strings)
 endforeach()
 
 find_package(Python3 3.9 QUIET)

@@ -1,0 +1,7 @@
+add_executable(arena main.cc)
+eventbus_generate(TARGET arena PROTOS combat.proto)
+target_link_libraries(arena PRIVATE eventbus::eventbus)
+eventbus_set_warnings(arena)
+if(EVENTBUS_BUILD_TESTS)
+  eventbus_add_output_test(arena EXPECTED expected.txt)
+endif()
