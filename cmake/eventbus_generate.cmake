@@ -31,6 +31,13 @@ function(eventbus_generate)
   string(APPEND out_dir "/${arg_TARGET}.eventbus")
   target_include_directories(${arg_TARGET} PUBLIC "$<BUILD_INTERFACE:${out_dir}>")
 
+  # g++ marks some of the standard library's constants, such as a oneof's, as unique in the process,
+  # and a module that has one can never unload.
+  get_target_property(type ${arg_TARGET} TYPE)
+  if(type STREQUAL "MODULE_LIBRARY" AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    target_compile_options(${arg_TARGET} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-gnu-unique>)
+  endif()
+
   foreach(proto IN LISTS arg_PROTOS)
     _eventbus_import_path("${proto}" arg_IMPORT_DIRS import_path)
     string(REGEX REPLACE "\\.proto$" "" stem "${out_dir}/${import_path}")
