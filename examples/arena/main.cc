@@ -27,7 +27,8 @@ struct Fighter {
 
 using Fighters = std::map<Entity, Fighter>;
 
-// Owns the flow of damage: it asks who has anything to say, applies the answer, and tells the world.
+// Owns the flow of damage: it asks who has anything to say, applies the answer, and tells the
+// world.
 class HealthSystem {
  public:
   HealthSystem(Bus& bus, Fighters& fighters)
@@ -85,8 +86,8 @@ eventbus::Subscriptions Narrate(Bus& bus, const Fighters& fighters) {
   all.Add(DoDamage::Subscribe(
       bus, {.priority = eventbus::kCritical}, [=](const DoDamage& e, auto& context) {
         if (!context.bus().IsAlive(context.target())) return;
-        std::cout << "  DoDamage        " << name(e.attacker()) << " hits " << name(context.target())
-                  << " for " << e.amount() << " (" << e.type() << ")\n";
+        std::cout << "  DoDamage        " << name(e.attacker()) << " hits "
+                  << name(context.target()) << " for " << e.amount() << " (" << e.type() << ")\n";
       }));
   all.Add(OnDamaged::Subscribe(bus, [=](const OnDamaged& e, auto& context) {
     std::cout << "    OnDamaged     " << name(context.target()) << " loses " << e.amount()

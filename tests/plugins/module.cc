@@ -64,7 +64,9 @@ class GameModule final : public Module {
   void OnSay(const test::Say& say) { log_ += say.text() == kText ? "module:own " : "module:say "; }
 
   std::function<void(const mod::Loot&)> LootListener() {
-    return [&log = log_](const mod::Loot& loot) { log += loot.item() == kText ? "module:loot " : "?"; };
+    return [&log = log_](const mod::Loot& loot) {
+      log += loot.item() == kText ? "module:loot " : "?";
+    };
   }
 
   Bus& bus_;
