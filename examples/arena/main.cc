@@ -127,7 +127,7 @@ void Attack(Bus& bus, const Team& attackers, const Team& defenders, const Fighte
 
 int main() {
   Bus bus;
-  std::mt19937 dice(7);
+  std::mt19937 dice(11);
   Fighters fighters;
   Team knights{"knights", bus.CreateEntity()};
   Team raiders{"raiders", bus.CreateEntity()};
