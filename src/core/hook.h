@@ -24,7 +24,7 @@ class Hook {
   Hook& operator=(const Hook&) = delete;
   virtual ~Hook() = default;
 
-  // Hooks are kept in order of this, highest first.
+  // AddHook keeps hooks in order of this, highest first.
   virtual int priority() const { return 0; }
 
   // Sends of a watched type take the slow way, through BeforeSend. After changing its answer, a
@@ -53,6 +53,11 @@ class Hook {
   virtual void BeforeFlush() {}
   virtual void AfterFlush() {}
 };
+
+inline void AddHook(std::vector<Hook*>& hooks, Hook& hook) {
+  const auto is_later = [&](const Hook* other) { return other->priority() < hook.priority(); };
+  hooks.insert(std::ranges::find_if(hooks, is_later), &hook);
+}
 
 // Stops at the first hook for which `call` is false. For calls that may run the game's code, which
 // may add or remove a hook: none that stays is skipped.

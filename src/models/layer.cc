@@ -261,7 +261,7 @@ class Layer final : public Models, public Hook {
 
 std::unique_ptr<Models> AttachModels(Parts& core) {
   auto layer = std::make_unique<Layer>(core);
-  core.hooks.insert(core.hooks.begin(), layer.get());
+  AddHook(core.hooks, *layer);
   return layer;
 }
 

@@ -54,8 +54,7 @@ absl::Status DecodeEvent(const Bus& bus, const EventType& type, std::string_view
 Layer::Layer(Bus& bus, Rank rank)
     : core_(DispatcherOf(bus).core->Ref()), parts_(PartsOf(core())), rank_(rank) {
   core().CheckThread();
-  const auto is_later = [&](const Hook* hook) { return hook->priority() < static_cast<int>(rank); };
-  parts_.hooks.insert(std::ranges::find_if(parts_.hooks, is_later), this);
+  AddHook(parts_.hooks, *this);
   parts_.channels.UncacheAll();
 }
 

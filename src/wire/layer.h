@@ -27,8 +27,8 @@ struct Destination {
 class Layer : public Hook, public std::enable_shared_from_this<Layer> {
  public:
   // A player drops live input before a recorder sees it, and a recorder sees what a relay keeps
-  // from this bus's listeners.
-  enum class Rank { kRelay, kRecorder, kPlayer };
+  // from this bus's listeners. A relay is last of all, to send what any other hook's flush caused.
+  enum class Rank { kRelay = -1, kRecorder = 1, kPlayer = 2 };
 
   Layer(Bus& bus, Rank rank);
   ~Layer() override { Detach(); }

@@ -154,6 +154,13 @@ TEST_F(Relay, APostedEventOutlivesItsTarget) {
   EXPECT_EQ(Heard(), "host:1 a:1 a:2 b:1");
 }
 
+TEST_F(Relay, WhatAModelsChangeCausesLeavesInTheSameFlush) {
+  On<Changed<game::Fuse>>({}, [&] { Explosion::Send(bus, {.value = 1}); });
+  bus.Add<game::Fuse>(bus.CreateEntity()).set_lit(true);
+  Exchange();
+  EXPECT_EQ(Heard(), "host:1 a:1 b:1");
+}
+
 TEST_F(Relay, WhatCannotLeaveIsReported) {
   const auto expect = [&](const std::string& part) {
     ExpectOneError(part);

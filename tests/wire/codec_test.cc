@@ -88,6 +88,18 @@ TEST_F(Codec, AGameTypesZeroIsNotReplacedByItsConstructor) {
   EXPECT_EQ(Decode<ours::Pose>(split)->head, (game::Rotation{1, 2}));
 }
 
+TEST_F(Codec, AModelIsSavedAndLoadedAsItsFields) {
+  auto& party = bus.Add<ours::Party>(bus.CreateEntity());
+  party.leader().set_health(1);
+  party.members().Add("a", {.health = 2});
+  party.reserves().Add({.health = 3});
+  const std::string bytes = Encode(party.Snapshot());
+  EXPECT_EQ(Hex(bytes), "0a02080112070a0161120208021a020803");
+  auto& loaded = bus.Add<ours::Party>(bus.CreateEntity(), *Decode<ours::Party::Fields>(bytes));
+  EXPECT_EQ(loaded.members().Find("a")->health(), 2);
+  EXPECT_EQ(Encode(loaded.Snapshot()), bytes);
+}
+
 TEST_F(Codec, OlderAndNewerSchemasReadEachOther) {
   const ours::NewerHit newer({.amount = 9, .details = {.text = "x"}, .path = {1, 2}, .time = 5});
   EXPECT_EQ(Decode<Hit>(Encode(newer))->amount(), 9);
