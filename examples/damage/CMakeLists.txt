@@ -1,0 +1,7 @@
+add_executable(damage main.cc)
+eventbus_generate(TARGET damage PROTOS damage.proto)
+target_link_libraries(damage PRIVATE eventbus::eventbus)
+eventbus_set_warnings(damage)
+if(EVENTBUS_BUILD_TESTS)
+  eventbus_add_output_test(damage EXPECTED expected.txt)
+endif()

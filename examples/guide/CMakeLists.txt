@@ -1,0 +1,7 @@
+add_executable(guide main.cc)
+eventbus_generate(TARGET guide PROTOS combat.proto)
+target_link_libraries(guide PRIVATE eventbus::eventbus)
+eventbus_set_warnings(guide)
+if(EVENTBUS_BUILD_TESTS)
+  eventbus_add_output_test(guide EXPECTED expected.txt)
+endif()

@@ -1,0 +1,7 @@
+add_executable(sound main.cc)
+eventbus_generate(TARGET sound PROTOS sound.proto)
+target_link_libraries(sound PRIVATE eventbus::eventbus)
+eventbus_set_warnings(sound)
+if(EVENTBUS_BUILD_TESTS)
+  eventbus_add_output_test(sound EXPECTED expected.txt)
+endif()
