@@ -2,6 +2,7 @@
 #ifndef EVENTBUS_SRC_CORE_FILTERS_H_
 #define EVENTBUS_SRC_CORE_FILTERS_H_
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -20,25 +21,51 @@ namespace eventbus::detail {
 
 class Filters {
  public:
-  // The components of one type. The models layer fills it in; the core never looks inside one.
-  EntityMap<Model>& ComponentsOf(std::uint64_t id) { return components_[id]; }
+  // The components of one type. The models layer adds them; the core never looks inside one.
+  class Components {
+   public:
+    Model* Find(std::uint32_t entity) const { return on_entity_.Find(entity); }
+
+   private:
+    friend Filters;
+
+    EntityMap<Model> on_entity_;
+    std::uint64_t bit_ = 0;  // The first 63 types that filters name have one.
+  };
+
+  Components& ComponentsOf(std::uint64_t id) { return components_[id]; }
+  void Add(Components& components, std::uint32_t entity, Model& model);
+  void Remove(Components& components, std::uint32_t entity);
 
   // A number for the filter: 0 if it is empty, and nothing if the numbers have run out.
   std::optional<std::uint16_t> Intern(Filter filter);
 
   bool Passes(std::uint16_t filter, std::uint32_t entity) const {
-    for (const EntityMap<Model>* components : filters_[filter - 1]) {
-      if (components->Find(entity) == nullptr) return false;
+    const std::uint64_t has = entity < marked_entities_ ? bits_of_entity_[entity] : 0;
+    const std::uint64_t lacks = bits_of_filter_[filter] & ~has;
+    if (lacks > kUnnumbered) [[likely]] {
+      return false;
     }
-    return true;
+    return lacks == 0 || HasEach(filter, entity);
   }
 
  private:
-  using Required = absl::InlinedVector<const EntityMap<Model>*, 3>;
+  using Required = absl::InlinedVector<Components*, 3>;
 
-  absl::node_hash_map<std::uint64_t, EntityMap<Model>> components_;
+  // Stands for the types that came too late for a bit. No entity has it.
+  static constexpr std::uint64_t kUnnumbered = 1;
+
+  bool HasEach(std::uint16_t filter, std::uint32_t entity) const;
+  void Mark(std::uint32_t entity, std::uint64_t bit);
+  std::uint64_t BitOf(Components& components);
+
+  absl::node_hash_map<std::uint64_t, Components> components_;
   std::vector<Required> filters_;
   absl::flat_hash_map<Required, std::uint16_t> numbers_;
+  std::vector<std::uint64_t> bits_of_filter_ = {0};
+  std::vector<std::uint64_t> bits_of_entity_;
+  std::size_t marked_entities_ = 0;  // Its size.
+  std::uint64_t next_bit_ = kUnnumbered << 1;
 };
 
 }  // namespace eventbus::detail

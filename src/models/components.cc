@@ -42,7 +42,7 @@ Model& Components::Make(const ModelType& type, Entity entity, void* fields) {
   StateOf(model).older = std::exchange(node.newest, &model);
   StateOf(model).muted = node.effective.removed;
   Population& population = layouts_[type];
-  population.on_entity->Set(entity.index(), &model);
+  core_.filters.Add(*population.components, entity.index(), model);
   ++population.count;
   core_.entities[entity.index()].transient = false;
   type.added.raise(model);
@@ -66,7 +66,7 @@ void Components::Bury(Model& model) {
   if (node.seat == state.seat) node.seat = nullptr;
 
   Population& population = layouts_[*state.type];
-  population.on_entity->Erase(state.entity.index());
+  core_.filters.Remove(*population.components, state.entity.index());
   --population.count;
   SetMuted(model, true);
   state.buried = true;

@@ -57,7 +57,7 @@ class Layer final : public Models, public Hook {
   Model* Get(const ModelType& type, Entity entity) override {
     const Population* population = layouts_.Find(type);
     if (population == nullptr || !core_.entities.IsAlive(entity)) return nullptr;
-    return population->on_entity->Find(entity.index());
+    return population->components->Find(entity.index());
   }
 
   bool Remove(const ModelType& type, Entity entity) override {

@@ -35,7 +35,7 @@ bool Layouts::Agree(const ModelType& type) {
     }
     ++era_;
   }
-  population = {.on_entity = &filters_.ComponentsOf(type.traits.id),
+  population = {.components = &filters_.ComponentsOf(type.traits.id),
                 .layout = type.traits.layout,
                 .name = std::string(type.traits.name)};
   return true;

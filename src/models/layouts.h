@@ -7,7 +7,6 @@
 #include <string>
 
 #include "absl/container/node_hash_map.h"
-#include "eventbus/detail/entity_map.h"
 #include "eventbus/model_type.h"
 #include "src/core/errors.h"
 #include "src/core/filters.h"
@@ -17,7 +16,7 @@ namespace eventbus::detail {
 
 // The live models of one type. It points into no module that might unload.
 struct Population {
-  EntityMap<Model>* on_entity = nullptr;
+  Filters::Components* components = nullptr;
   std::size_t count = 0;
   std::uint64_t layout = 0;
   std::string name;

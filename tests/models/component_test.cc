@@ -141,6 +141,15 @@ TEST_F(WithFilter, NeedsEveryComponent) {
   EXPECT_EQ(Heard(), "item item both");
 }
 
+TEST_F(WithFilter, FollowsAComponentThatWasThereBeforeIt) {
+  bus.Add<Frozen>(entity);
+  Listen<Poke>("frozen", {.with = With<Frozen>()});
+  Poke::Send(bus, entity);
+  bus.Destroy(entity);
+  Poke::Send(bus, bus.CreateEntity());
+  EXPECT_EQ(Heard(), "frozen");
+}
+
 TEST_F(WithFilter, IsTestedJustBeforeEachCall) {
   bus.Add<Item>(entity);
   On<Poke>({}, [&] {
