@@ -32,7 +32,7 @@ class BusCore final : public Core, public Parts {
     check_threads_ = false;
     *self_ = nullptr;
     listeners.EndAll();
-    listeners.Reap();
+    listeners.ReapAll();
     holds.Clear();
     queue.Close();
   }
@@ -253,7 +253,7 @@ class BusCore final : public Core, public Parts {
 
   void Unregister(const Schema& schema) noexcept override {
     registry.Remove(schema);
-    listeners.Reap();
+    listeners.ReapAll();
   }
 
   const EventType* FindRegistered(std::uint64_t id) const override {

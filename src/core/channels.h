@@ -63,6 +63,11 @@ class Channels {
   Channel* TakeUnsettled() noexcept;
 
   template <class Visitor>
+  void ForEachUnsettled(Visitor visit) {
+    for (Channel* each = unsettled_; each != nullptr; each = each->next_unsettled) visit(*each);
+  }
+
+  template <class Visitor>
   void ForEach(Visitor visit) {
     for (const std::unique_ptr<Channel>& channel : by_number_) {
       if (channel != nullptr) visit(*channel);

@@ -25,7 +25,7 @@ Listeners::Listeners(Dispatcher& dispatcher, Channels& channels, Entities& entit
 }
 
 Listeners::~Listeners() {
-  for (Watch* watch = watch_; watch != nullptr; watch = watch->outer) watch->bus_ended = true;
+  for (Harvest* each = harvest_; each != nullptr; each = each->outer) each->bus_ended = true;
 }
 
 Listener& Listeners::Add(Channel& channel, Place place, const SubscribeOptions& options,
@@ -164,8 +164,10 @@ void Listeners::EndAll() noexcept {
 }
 
 void Listeners::Reap() noexcept {
-  while (ended_ != 0) {
-    const std::uint32_t index = table_.Pop(ended_);
+  Harvest harvest{.outer = harvest_, .left = std::exchange(ended_, 0)};
+  harvest_ = &harvest;
+  while (harvest.left != 0) {
+    const std::uint32_t index = table_.Pop(harvest.left);
     Listener& listener = table_[index];
     const ListenerOps* ops = listener.running ? nullptr : std::exchange(listener.ops, nullptr);
     if (Channel& channel = channels_[listener.channel]; channels_.IsRunning(channel)) {
@@ -175,17 +177,26 @@ void Listeners::Reap() noexcept {
       lists_.Bury(channel, index);
     }
     if (ops == nullptr || ops->destroy == nullptr) continue;
-    Watch watch{.outer = watch_};
-    watch_ = &watch;
     ops->destroy(listener);
-    if (watch.bus_ended) return;  // NOLINT(clang-analyzer-core.StackAddressEscape)
-    watch_ = watch.outer;
+    if (harvest.bus_ended) return;  // NOLINT(clang-analyzer-core.StackAddressEscape)
   }
+  harvest_ = harvest.outer;
+}
+
+void Listeners::ReapAll() noexcept {
+  for (Harvest* each = harvest_; each != nullptr; each = each->outer) Recall(each->left);
+  channels_.ForEachUnsettled([&](Channel& channel) { Recall(channel.lingering); });
+  Reap();
+}
+
+// Hands a chain of ended listeners to the next Reap.
+void Listeners::Recall(std::uint32_t& chain) noexcept {
+  while (chain != 0) table_.Push(ended_, table_.Pop(chain));
 }
 
 void Listeners::Release(Channel& channel) noexcept {
   if (channel.retired != nullptr) lists_.Tidy(channel);
-  while (channel.lingering != 0) table_.Push(ended_, table_.Pop(channel.lingering));
+  Recall(channel.lingering);
 }
 
 bool Listeners::IsForced(const Channel& channel, std::uint32_t entity) const {

@@ -45,7 +45,11 @@ class Listeners {
   // Also for good: nothing can subscribe afterwards.
   void EndAll() noexcept;
 
+  // Takes those that have ended since the last Reap began, so one that a destructor starts does not
+  // go on to the rest of them, a level deeper each time.
   void Reap() noexcept;
+  // Leaves no captures but those of running listeners, for when the bus or a module is about to go.
+  void ReapAll() noexcept;
 
   // Does what waited for the channel to be idle. Its ended listeners are left for Reap.
   void Release(Channel& channel) noexcept;
@@ -59,9 +63,10 @@ class Listeners {
   bool closed() const { return closed_; }
 
  private:
-  // Tells a Reap in progress that the bus has gone.
-  struct Watch {
-    Watch* outer;
+  // A Reap in progress.
+  struct Harvest {
+    Harvest* outer;
+    std::uint32_t left;  // A chain.
     bool bus_ended = false;
   };
 
@@ -76,6 +81,7 @@ class Listeners {
   void Call(Listener& listener, void* event, Delivery& delivery);
   std::uint32_t Unlink(Listener& listener) noexcept;
   void Linger(Channel& channel, std::uint32_t index) noexcept;
+  void Recall(std::uint32_t& chain) noexcept;
   std::size_t EndList(SlotList& list) noexcept;
 
   Dispatcher& dispatcher_;
@@ -86,8 +92,8 @@ class Listeners {
   Lists lists_;
   Owners owners_;
   std::uint64_t next_sequence_ = 0;
-  std::uint32_t ended_ = 0;  // The chain that Reap works through.
-  Watch* watch_ = nullptr;
+  std::uint32_t ended_ = 0;  // The chain that waits for Reap.
+  Harvest* harvest_ = nullptr;
   bool closed_ = false;
 };
 

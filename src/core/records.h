@@ -52,7 +52,7 @@ void ForEachRecord(Lane& lane, Visitor visit) {
 // Destroys the event, and leaves a record that is skipped. False if it was one already.
 bool Cancel(Lane& lane, Record& record);
 
-// For when a module unloads. Records of the type with this id point only at `successor` afterwards,
+// For when a module unloads. Records of any copy of this row point only at `successor` afterwards,
 // or are cancelled if that is null. Returns how many were.
 std::size_t Rehome(Lane& lane, const EventType& type, const EventType* successor);
 

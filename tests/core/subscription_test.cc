@@ -1,5 +1,6 @@
 // Subscribing and unsubscribing, at any moment: rules D6 and D10.
 
+#include <algorithm>
 #include <array>
 #include <functional>
 #include <memory>
@@ -118,6 +119,35 @@ TEST_F(Subscribing, ACapturesDestructorMayUseTheBus) {
   holder.Unsubscribe();
   outer.Unsubscribe();
   EXPECT_EQ(Heard(), "heir");
+}
+
+TEST_F(Subscribing, ManyCapturesThatUseTheBusEndOneAfterAnother) {
+  int nested = 0;
+  int deepest = 0;
+  const auto farewell = [&](void* /*nothing*/) {
+    deepest = std::max(deepest, ++nested);
+    bus.Destroy(bus.CreateEntity());
+    --nested;
+  };
+  for (int i = 0; i < 100; ++i) On<Ping>({}, [a = std::shared_ptr<void>(nullptr, farewell)] {});
+  bus.UnsubscribeAll<Ping>();
+  EXPECT_EQ(deepest, 1);
+}
+
+// Their code may be in the module that is about to unload.
+TEST_F(Subscribing, NoEndedListenersCapturesOutlastARegistration) {
+  Registration loaded = bus.Register(kEventsSchema);
+  const Entity entity = bus.CreateEntity();
+  const auto token = std::make_shared<int>();
+  On<Ping>({.once = true}, [token] {});
+  On<BeforeDestroy>({.once = true}, [token] {});
+  On<BeforeDestroy>({}, [&] {
+    Ping::Send(bus);
+    loaded.Unregister();
+    Note(static_cast<int>(token.use_count()));
+  });
+  bus.Destroy(entity);
+  EXPECT_EQ(Heard(), "1");
 }
 
 TEST_F(Subscribing, OnceEndsJustBeforeItsCall) {
