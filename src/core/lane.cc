@@ -135,9 +135,10 @@ void Lane::PublishProgress() {
 }
 
 void Lane::Restock() {
-  if (chunks_entered_ == 0) return;
-  const std::size_t wanted = std::exchange(chunks_entered_, 0) + 2;
-  while (chunk_count_.load(std::memory_order_relaxed) < wanted) {
+  const std::size_t entered = std::exchange(chunks_entered_, 0);
+  // A round that used the same chunks again and again never needed that many at once.
+  if (entered == 0 || entered > chunk_count_.load(std::memory_order_relaxed)) return;
+  while (chunk_count_.load(std::memory_order_relaxed) < entered + 2) {
     void* memory = ::operator new(kChunkSize, std::nothrow);
     if (memory == nullptr) return;
     chunk_count_.fetch_add(1, std::memory_order_relaxed);

@@ -125,7 +125,39 @@ TEST_F(Memory, ManyEntitiesCostAnEventMemoryOnlyWhereSomeoneListens) {
   Entity last;
   for (int i = 0; i < 1'000'000; ++i) last = bus.CreateEntity();
   EXPECT_EQ(BytesKeptBy([&] { Ping::Send(bus, last); }), 0);
-  EXPECT_LE(BytesKeptBy([&] { On<Ping>({.on = last}, [] {}); }), 70'000);
+  EXPECT_LE(BytesKeptBy([&] { On<Ping>({.on = last}, [] {}); }), 4096);
+}
+
+TEST_F(Memory, ListenersFarApartAreFoundInWhateverOrderTheyCame) {
+  std::vector<Entity> entities(100'000);
+  for (Entity& entity : entities) entity = bus.CreateEntity();
+  const std::vector<int> places = {50'000, 49'800, 99'999, 20'000, 300, 0};
+  for (const int place : places) Listen<Ping>(std::to_string(place), {.on = entities[place]});
+  for (const int place : places) Ping::Send(bus, entities[place]);
+  Ping::Send(bus, entities[10'000]);
+  EXPECT_EQ(Heard(), "50000 49800 99999 20000 300 0");
+  for (int i = 1; i < 25'000; ++i) On<Ping>({.on = entities[i]}, [] {});  // Into the flat array.
+  Ping::Send(bus);
+  EXPECT_EQ(Heard(), "50000 49800 99999 20000 300 0");
+  EXPECT_EQ(bus.UnsubscribeAll<Ping>(), 25'005U);
+}
+
+TEST_F(Memory, AQueueKeepsRoomForWhatItHeldAtOnceNotForAllThatPassed) {
+  EXPECT_LE(BytesKeptBy([&] {
+              for (int i = 0; i < 30'000; ++i) {
+                Ping::Post(bus);
+                bus.ClearQueue();
+              }
+              bus.Flush();
+            }),
+            100'000);
+
+  const auto send_held = [&](int n) {
+    const Hold hold(bus);
+    if (n > 0) Ping::Send(bus, {.n = n});
+  };
+  On<Ping>({}, [&](const Ping& ping) { send_held(ping.n() - 1); });
+  EXPECT_LE(BytesKeptBy([&] { send_held(10'000); }), 100'000);
 }
 
 TEST_F(Memory, StaysFlatWhileListenersComeAndGo) {

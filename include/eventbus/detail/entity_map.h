@@ -30,8 +30,8 @@ class EntityMap {
     if (index < kPageSize + kSparsest * count_) {
       Flatten(index / kPageSize + 1);
     } else if (PageOf(index) == nullptr) {
-      if (index / kPageSize >= pages_.size()) pages_.resize(index / kPageSize + 1);
-      pages_[index / kPageSize] = std::make_unique<Page>();
+      Cover(index / kPageSize);
+      pages_[PositionOf(index)] = std::make_unique<Page>();
     }
   }
 
@@ -53,7 +53,7 @@ class EntityMap {
       flat_[index] = {};
       return;
     }
-    std::unique_ptr<Page>& page = pages_[index / kPageSize];
+    std::unique_ptr<Page>& page = pages_[PositionOf(index)];
     page->values[index % kPageSize] = {};
     if (--page->used == 0) page.reset();
   }
@@ -61,12 +61,14 @@ class EntityMap {
   // Calls `visit(index, value)` in order of index. The visitor may erase.
   template <class Visitor>
   void ForEach(Visitor visit) const {
-    for (std::uint32_t first = 0; first < flat_size_ || first / kPageSize < pages_.size();
-         first += kPageSize) {
-      if (first >= flat_size_ && PageOf(first) == nullptr) continue;
-      for (std::uint32_t index = first; index < first + kPageSize; ++index) {
+    const auto visit_range = [&](std::uint32_t first, std::uint32_t size) {
+      for (std::uint32_t index = first; index != first + size; ++index) {
         if (const Pointer value = Find(index)) visit(index, *value);
       }
+    };
+    visit_range(0, flat_size_);
+    for (std::uint32_t i = 0; i < pages_.size(); ++i) {
+      if (pages_[i] != nullptr) visit_range((first_page_ + i) * kPageSize, kPageSize);
     }
   }
 
@@ -79,16 +81,34 @@ class EntityMap {
     std::uint32_t used;
   };
 
+  // Where in `pages_` the index belongs. One before the first page wraps round to past the last.
+  std::uint32_t PositionOf(std::uint32_t index) const { return index / kPageSize - first_page_; }
+
   Page* PageOf(std::uint32_t index) const {
-    return index / kPageSize < pages_.size() ? pages_[index / kPageSize].get() : nullptr;
+    return PositionOf(index) < pages_.size() ? pages_[PositionOf(index)].get() : nullptr;
+  }
+
+  // Extends `pages_`, at either end, to have a place for this page.
+  void Cover(std::uint32_t page) {
+    if (pages_.empty()) first_page_ = page;
+    if (page >= first_page_) {
+      if (page - first_page_ >= pages_.size()) pages_.resize(page - first_page_ + 1);
+      return;
+    }
+    const auto spare = static_cast<std::uint32_t>(pages_.size());  // So that growth is by doubling.
+    const std::uint32_t first = page > spare ? page - spare : 0;
+    std::vector<std::unique_ptr<Page>> pages(first_page_ - first + pages_.size());
+    for (std::size_t i = 0; i < pages_.size(); ++i) pages[first_page_ - first + i].swap(pages_[i]);
+    pages_.swap(pages);
+    first_page_ = first;
   }
 
   void Flatten(std::uint32_t at_least_pages) {
     const std::uint32_t size = (at_least_pages + at_least_pages / 4) * kPageSize;
     auto flat = std::make_unique<Pointer[]>(size);
     for (std::uint32_t index = 0; index < size; ++index) flat[index] = Find(index);
-    for (std::uint32_t page = 0; page < size / kPageSize && page < pages_.size(); ++page) {
-      pages_[page].reset();
+    for (std::uint32_t i = 0; i < pages_.size() && first_page_ + i < size / kPageSize; ++i) {
+      pages_[i].reset();
     }
     flat_ = flat.get();
     flat_size_ = size;
@@ -100,6 +120,7 @@ class EntityMap {
   std::uint32_t count_ = 0;
   std::unique_ptr<Pointer[]> flat_storage_;
   std::vector<std::unique_ptr<Page>> pages_;
+  std::uint32_t first_page_ = 0;  // The number of `pages_[0]`.
 };
 
 }  // namespace eventbus::detail
