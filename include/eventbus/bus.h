@@ -59,7 +59,7 @@ class Bus {
     // The caller's build decides about thread checks, whatever the library's was.
     core_ = detail::Core::Make(dispatcher_, lane_, std::move(options), detail::kCheckThreads);
   }
-  Bus(const Bus&) = delete;
+  Bus(Bus&) = delete;  // With const, `Bus({})` would be ambiguous.
   Bus& operator=(const Bus&) = delete;
   ~Bus() { core_->Close(); }  // Sends nothing.
 

@@ -59,7 +59,7 @@ struct Channel : ChannelLists {
   std::uint32_t unreleased = 0;  // Listeners that name this channel, ended ones included.
 
   // Work that waits until the channel is not being delivered.
-  absl::flat_hash_set<Place> untidy;  // Lists that are unsorted, or forward to retired ones.
+  absl::flat_hash_set<Place> untidy;  // Lists that need sorting, or forward to retired ones.
   RetiredList* retired = nullptr;
   std::uint32_t lingering = 0;  // A chain of ended listeners.
   Channel* next_unsettled = nullptr;

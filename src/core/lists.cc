@@ -119,7 +119,8 @@ inline void Lists::CheckOrder(Channel& channel, Place place, SlotList& list, Ran
   if (list.size == 0 || list.unsorted ||
       rank.priority <= list.ranks_begin()[list.size - 1].priority)
     return;
-  MarkUntidy(channel, place);
+  // The global list is as long as all the others together, so only a global send has it sorted.
+  if (place != kGlobalPlace) MarkUntidy(channel, place);
   list.unsorted = true;
 }
 
@@ -309,11 +310,16 @@ void Lists::Sort(SlotList& list) const noexcept {
   }
 }
 
+void Lists::PrepareGlobal(Channel& channel) {
+  if (!channel.mirrored && channel.has_entity_lists()) Mirror(channel);
+  if (channel.global && (*channel.global).unsorted) MarkUntidy(channel, kGlobalPlace);
+}
+
+// Gives each listener on an entity a stand-in in the global list, from now on.
 void Lists::Mirror(Channel& channel) {
   std::size_t count = 0;
   channel.on_entity.ForEach([&](Place, const SlotList& list) { count += list.size - list.dead; });
   if (count == 0) return;
-  MarkUntidy(channel, kGlobalPlace);
   SlotList& global = Reserve(channel, kGlobalPlace, count);
   channel.on_entity.ForEach([&](Place, SlotList& list) {
     table_.ForEachIn(list, [&](Listener& listener, const Slot&, Rank rank) {

@@ -43,8 +43,8 @@ class Lists {
   // Takes away an entity's list, whose listeners have all been removed.
   void Drop(Channel& channel, Place place) noexcept;
 
-  // Gives each listener on an entity a stand-in in the global list, from now on.
-  void Mirror(Channel& channel);
+  // Does what only a global send needs, short of the sorting, which it leaves for Tidy.
+  void PrepareGlobal(Channel& channel);
 
   // The list in delivery order, for a nested send that finds it unsorted.
   ListCopy SortedCopy(SlotList& list, Place place) const;
@@ -60,6 +60,7 @@ class Lists {
   SlotList& Reserve(Channel& channel, Place place, std::size_t more);
   SlotList& Create(Channel& channel, Place place, std::size_t capacity);
   SlotList& Grow(Channel& channel, Place place, std::size_t capacity);
+  void Mirror(Channel& channel);
   void CheckOrder(Channel& channel, Place place, SlotList& list, Rank rank);
   void Publish(Channel& channel, Place place, SlotList* list) noexcept;
   void MarkUntidy(Channel& channel, Place place);

@@ -7,6 +7,18 @@
 #include "src/core/walk.h"
 
 namespace eventbus::detail {
+namespace {
+
+// A debug build gives each inlined Run its own stack space, at every level of a runaway. These keep
+// it out of Step, so that a step pays only for the way that it takes.
+
+void RunTwo(ListRef own, ListRef wide, Precedence precedence, void* event, Delivery& delivery) {
+  RunBoth(own, wide, precedence, event, delivery);
+}
+
+void RunOne(ListRef list, void* event, Delivery& delivery) { Run(list, event, delivery); }
+
+}  // namespace
 
 struct Router::Trip {
   const Audience& audience;
@@ -53,7 +65,7 @@ bool Router::GatherWithBases(const Envelope& envelope, Audience& audience) {
 }
 
 void Router::Ready(Channel& channel, bool global) {
-  if (global && !channel.mirrored && channel.has_entity_lists()) listeners_.lists().Mirror(channel);
+  if (global) listeners_.lists().PrepareGlobal(channel);
   if (!channel.untidy.empty() && !channels_.IsRunning(channel)) listeners_.lists().Tidy(channel);
 }
 
@@ -136,16 +148,25 @@ void Router::Step(Trip& trip, std::optional<Place> place, bool bus_wide) {
   const ListRef own = place ? channel->RefAt(*place) : ListRef();
   const ListRef wide = bus_wide ? channel->bus_wide : ListRef();
   if (own && wide) {
-    RunBoth(own, wide, place == kGlobalPlace ? Precedence::kInterleaved : channel->precedence,
-            event, trip.delivery);
+    RunTwo(own, wide, place == kGlobalPlace ? Precedence::kInterleaved : channel->precedence, event,
+           trip.delivery);
   } else if (own || wide) {
-    Run(own ? own : wide, event, trip.delivery);
+    RunOne(own ? own : wide, event, trip.delivery);
   }
 }
 
 void Router::Merge(Trip& trip, std::optional<Place> place, bool bus_wide, bool everyone) {
-  absl::InlinedVector<Cursor, 8> cursors;
   std::vector<ListCopy> copies;
+  ForEachRun(CursorsFor(trip.audience, place, bus_wide, copies), trip.delivery,
+             [&](const Cursor& run) { everyone ? Run(run, trip.delivery) : RunChosen(trip, run); });
+}
+
+// One for each list that a step runs. An unsorted list's is on a sorted copy, kept in `copies`.
+std::span<Cursor> Router::CursorsFor(const Audience& audience, std::optional<Place> place,
+                                     bool bus_wide, std::vector<ListCopy>& copies) {
+  if (cursors_.size() < dispatcher_.depth) cursors_.resize(dispatcher_.depth);
+  std::vector<Cursor>& cursors = cursors_[dispatcher_.depth - 1];
+  cursors.clear();
   const auto add = [&](const Hearing& hearing, Place from) {
     SlotList* list = hearing.channel->At(from);
     if (list == nullptr) return;
@@ -156,18 +177,11 @@ void Router::Merge(Trip& trip, std::optional<Place> place, bool bus_wide, bool e
       cursors.push_back({copy.slots.data(), copy.ranks.data(), copy.slots.size(), hearing.event});
     }
   };
-  for (const Hearing& hearing : trip.audience) {
+  for (const Hearing& hearing : audience) {
     if (place) add(hearing, *place);
     if (bus_wide) add(hearing, kBusWidePlace);
   }
-
-  ForEachRun(cursors, trip.delivery, [&](const Cursor& run) {
-    if (everyone) {
-      Run(run, trip.delivery);
-    } else {
-      RunChosen(trip, run);
-    }
-  });
+  return cursors;
 }
 
 // Runs one slot at a time, leaving out the listeners that the trip is not for.

@@ -83,6 +83,8 @@ class Router {
   void Walk(Trip& trip, const Envelope& envelope);
   void Step(Trip& trip, std::optional<Place> place, bool bus_wide);
   void Merge(Trip& trip, std::optional<Place> place, bool bus_wide, bool everyone);
+  std::span<Cursor> CursorsFor(const Audience& audience, std::optional<Place> place, bool bus_wide,
+                               std::vector<ListCopy>& copies);
   void RunChosen(Trip& trip, const Cursor& run) const;
 
   Dispatcher& dispatcher_;
@@ -91,6 +93,8 @@ class Router {
   Runaways& runaways_;
   const std::vector<Hook*>& hooks_;
   std::vector<Entity> walks_;  // The ancestors of each running walk, outermost first.
+  // Each running merge's, by depth. On the stack they would be a fifth of what a runaway takes.
+  std::vector<std::vector<Cursor>> cursors_;
 };
 
 }  // namespace eventbus::detail

@@ -1,12 +1,19 @@
 #include "src/core/runs.h"
 
 #include <algorithm>
+#include <cstddef>
+#include <cstdint>
+
+#include "eventbus/detail/dispatcher.h"
 
 namespace eventbus::detail {
 
 void RunInChains(Slot* begin, Slot* end, void* event, Delivery& delivery) {
+  // Without tail calls, a runaway would pay for a whole chain at each of its levels.
+  constexpr std::uint32_t kShallow = 16;
+  const std::ptrdiff_t chain = delivery.dispatcher->depth <= kShallow ? kMaxChain : 1;
   do {
-    Slot* const chain_end = begin + std::min(end - begin, kMaxChain);
+    Slot* const chain_end = begin + std::min(end - begin, chain);
     begin->thunk(begin, chain_end, event, delivery);
     begin = chain_end;
   } while (begin != end && !delivery.halted);

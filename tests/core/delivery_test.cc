@@ -78,6 +78,22 @@ TEST_F(Delivery, OrderIsPriorityThenSubscriptionAcrossAllWhoHear) {
   }
 }
 
+TEST_F(Delivery, AGlobalSendSortsWhatTargetedSendsHadNoNeedTo) {
+  const Entity first = bus.CreateEntity();
+  const Entity second = bus.CreateEntity();
+  Listen<Ping>("low", {.on = first, .priority = kLow});
+  Ping::Send(bus);
+  Listen<Ping>("normal", {.on = second});
+  Ping::Send(bus, second);
+  Ping::Send(bus);
+  EXPECT_EQ(Heard(), "low normal normal low");
+
+  Listen<Ping>("high", {.on = kGlobalOnly, .priority = kHigh});
+  On<Ping>({.on = first, .priority = kTrivial, .once = true}, [&] { Ping::Send(bus); });
+  Ping::Send(bus, first);
+  EXPECT_EQ(Heard(), "low high normal low");
+}
+
 TEST_F(Delivery, AnyIntIsAPriority) {
   Listen<Ping>("lowest", {.priority = std::numeric_limits<int>::min()});
   Listen<Ping>("highest", {.on = leaf, .priority = std::numeric_limits<int>::max()});

@@ -1,5 +1,6 @@
 // Exceptions and runaways: rules D11 and D12.
 
+#include <cstdint>
 #include <stdexcept>
 #include <string>
 
@@ -104,6 +105,28 @@ TEST_F(Runaways, ALoopOfADerivedEventIsNamedAsThat) {
   ExpectOneError("test.Burn -> test.Burn");
 }
 
+#if defined(__GNUC__)
+TEST_F(Runaways, ALoopsStackDoesNotGrowWithTheListenersAheadOfIt) {
+  const auto stack_behind = [&](int pairs) {
+    for (int i = 0; i < pairs; ++i) {
+      On<Ping>({}, [] {});
+      On<Ping>({}, [](const Ping& /*ping*/) {});
+    }
+    const auto top = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
+    std::uintptr_t bottom = 0;
+    On<Ping>({}, [&] {
+      bottom = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
+      Ping::Send(bus);
+    });
+    Ping::Send(bus);
+    ExpectOneError("is a loop");
+    bus.UnsubscribeAll<Ping>();
+    return top - bottom;
+  };
+  EXPECT_LT(stack_behind(15), stack_behind(4) * 3 / 2);
+}
+#endif
+
 TEST_F(Runaways, AChainThatIsMerelyTooLongIsNamedWhole) {
   Bus shallow(Collecting({.max_depth = 2}));
   const auto a = Ping::Subscribe(shallow, [&] { Pong::Send(shallow); });
@@ -114,7 +137,7 @@ TEST_F(Runaways, AChainThatIsMerelyTooLongIsNamedWhole) {
 }
 
 TEST(ErrorHandler, WritesToStandardErrorByDefault) {
-  Bus bus;
+  Bus bus({});
   const auto listener = Ping::Subscribe(bus, [&] { bus.Flush(); });
   testing::internal::CaptureStderr();
   Ping::Send(bus);

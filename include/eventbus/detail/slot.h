@@ -37,12 +37,14 @@ struct alignas(16) Slot {
 
 // Tail calls are not guaranteed, so no thunk is given more slots than a stack can take.
 constexpr std::ptrdiff_t kMaxChain = 32;
+// More slots than this go through RunInChains, which also looks at how deep the stack already is.
+constexpr std::ptrdiff_t kShortChain = 8;
 
 EVENTBUS_API void RunInChains(Slot* begin, Slot* end, void* event, Delivery& delivery);
 
 // The range is not empty.
 EVENTBUS_ALWAYS_INLINE void Run(Slot* begin, Slot* end, void* event, Delivery& delivery) {
-  if (end - begin > kMaxChain) [[unlikely]] {
+  if (end - begin > kShortChain) [[unlikely]] {
     RunInChains(begin, end, event, delivery);
   } else {
     begin->thunk(begin, end, event, delivery);
