@@ -116,7 +116,7 @@ namespace detail {
 
 inline Models& ModelsOf(const Model& model) { return StateOf(model).dispatcher->core->models(); }
 
-inline const ModelField& RowOf(FieldOfModel field) {
+inline const ModelField& RowOf(const FieldOfModel& field) {
   return StateOf(*field.owner).type->fields[field.field];
 }
 

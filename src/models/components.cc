@@ -83,7 +83,7 @@ void Components::Unsettle(Model& model) {
   for (Marks& marks : MarksOf(model)) marks.settled = 0;
 }
 
-bool Components::NoteChange(FieldOfModel field) {
+bool Components::NoteChange(const FieldOfModel& field) {
   ModelState& state = StateOf(*field.owner);
   if (state.muted) return false;
   if (!std::exchange(state.changed, true)) changed_.push_back(field.owner);
@@ -101,7 +101,7 @@ bool Components::NoteChange(FieldOfModel field) {
   return has_listeners && !row.silent;
 }
 
-void Components::RaiseEdit(FieldOfModel collection) {
+void Components::RaiseEdit(const FieldOfModel& collection) {
   if (NoteChange(collection)) RowOf(collection).event.raise(*collection.owner);
 }
 

@@ -34,9 +34,9 @@ class Components {
   // Sends the model's next change of each field through NoteChange.
   static void Unsettle(Model& model);
 
-  bool NoteChange(FieldOfModel field);
+  bool NoteChange(const FieldOfModel& field);
   // The whole change of a field whose event has no values.
-  void RaiseEdit(FieldOfModel collection);
+  void RaiseEdit(const FieldOfModel& collection);
   void RaiseChanged();
 
   // What is buried before a Flush begins may be freed when it ends.

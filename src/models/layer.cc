@@ -22,7 +22,7 @@ namespace {
 
 std::string NameOf(const ModelType& type) { return std::string(type.traits.name); }
 
-std::string NameOf(FieldOfModel field) {
+std::string NameOf(const FieldOfModel& field) {
   return absl::StrCat(NameOf(*StateOf(*field.owner).type), ".",
                       std::string(RowOf(field).type->name));
 }
@@ -77,14 +77,14 @@ class Layer final : public Models, public Hook {
 
   // Fields.
 
-  bool NoteChange(FieldOfModel field) override { return components_.NoteChange(field); }
+  bool NoteChange(const FieldOfModel& field) override { return components_.NoteChange(field); }
   void Raise(const Envelope& envelope) override { core_.holds.Raise(envelope); }
 
   void DeliverChanges() override {
     if (!assigning_) core_.holds.DeliverChanges();
   }
 
-  void AfterEdit(FieldOfModel collection) override {
+  void AfterEdit(const FieldOfModel& collection) override {
     components_.RaiseEdit(collection);
     DeliverChanges();
   }
@@ -184,7 +184,7 @@ class Layer final : public Models, public Hook {
     return seat != nullptr ? seat->Key() : "";
   }
 
-  void ReportMissing(FieldOfModel collection, Position position, std::size_t size) override {
+  void ReportMissing(const FieldOfModel& collection, Position position, std::size_t size) override {
     if (StateOf(*collection.owner).buried) return;  // Its elements left with it.
     if (IsList(collection)) {
       Report(NameOf(collection), " has no index ", position.index, "; its size is ", size);

@@ -29,9 +29,9 @@ struct Seat {
   std::string key{};
 };
 
-inline bool IsList(FieldOfModel field) { return RowOf(field).type->shape == Shape::kList; }
-inline bool IsMap(FieldOfModel field) { return RowOf(field).type->shape == Shape::kMap; }
-inline bool IsSingular(FieldOfModel field) { return !IsList(field) && !IsMap(field); }
+inline bool IsList(const FieldOfModel& field) { return RowOf(field).type->shape == Shape::kList; }
+inline bool IsMap(const FieldOfModel& field) { return RowOf(field).type->shape == Shape::kMap; }
+inline bool IsSingular(const FieldOfModel& field) { return !IsList(field) && !IsMap(field); }
 
 class Seats {
  public:

@@ -319,7 +319,7 @@ TEST_F(Extraction, ARefusedInsertLeavesTheElementInItsHandle) {
   Extracted<Item> bag = alice.items().Extract(0);
   Bus other(Collecting({}));
   const auto expect_refused = [&](ModelList<Item>& list, std::size_t index, const char* cause) {
-    EXPECT_EQ(list.Insert(index, std::move(bag)), nullptr);
+    EXPECT_EQ(list.Insert(index, std::move(bag)), nullptr);  // NOLINT(*-use-after-move)
     ExpectOneError(cause);
   };
   expect_refused(inner.contents(), 0, "would be inside itself");

@@ -58,7 +58,7 @@ struct ModelAccess {
     return model.fields_;
   }
 
-  static Models& Bind(Children& children, FieldOfModel field) {
+  static Models& Bind(Children& children, const FieldOfModel& field) {
     static_cast<FieldOfModel&>(children) = field;
     Children** last = &StateOf(*field.owner).children;
     while (*last != nullptr) last = &(*last)->next;
@@ -67,35 +67,35 @@ struct ModelAccess {
   }
 
   template <class V>
-  static void Fill(FieldOfModel /*field*/, V& member, V& given) {
+  static void Fill(const FieldOfModel& /*field*/, V& member, V& given) {
     member = std::move(given);
   }
 
   template <class V, class Given>
-  static void Fill(FieldOfModel field, ValueList<V>& list, Given& given) {
+  static void Fill(const FieldOfModel& field, ValueList<V>& list, Given& given) {
     list.field_ = field;
     list.values_ = std::move(given);
   }
 
   template <class K, class V, class Given>
-  static void Fill(FieldOfModel field, ValueMap<K, V>& map, Given& given) {
+  static void Fill(const FieldOfModel& field, ValueMap<K, V>& map, Given& given) {
     map.field_ = field;
     map.values_ = std::move(given);
   }
 
   template <class C, class Given>
-  static void Fill(FieldOfModel field, Child<C>& child, Given& given) {
+  static void Fill(const FieldOfModel& field, Child<C>& child, Given& given) {
     Bind(child.children_, field).FillChild(child.children_, {}, &Present<C>(given));
   }
 
   template <class C, class Given>
-  static void Fill(FieldOfModel field, ModelList<C>& list, Given& given) {
+  static void Fill(const FieldOfModel& field, ModelList<C>& list, Given& given) {
     Models& models = Bind(list.children_, field);
     for (auto& fields : given) models.FillChild(list.children_, {list.size()}, &fields);
   }
 
   template <class K, class C, class Given>
-  static void Fill(FieldOfModel field, ModelMap<K, C>& map, Given& given) {
+  static void Fill(const FieldOfModel& field, ModelMap<K, C>& map, Given& given) {
     Models& models = Bind(map.children_, field);
     for (auto& [key, fields] : given) {
       models.FillChild(map.children_, {.key = KeyText(key)}, &fields);

@@ -92,13 +92,13 @@ class Models {
   virtual Model& AddChild(Children& children, Position position, void* fields) = 0;
   virtual bool RemoveChild(Children& children, Position position) = 0;
   virtual void ClearChildren(Children& children) = 0;
-  virtual void AfterEdit(FieldOfModel collection) = 0;  // Of plain values.
+  virtual void AfterEdit(const FieldOfModel& collection) = 0;  // Of plain values.
   virtual void DeliverChanges() = 0;
 
   // These are parts of one.
 
   // Marks the field for Changed<T>, and returns whether its own event is to be raised.
-  virtual bool NoteChange(FieldOfModel field) = 0;
+  virtual bool NoteChange(const FieldOfModel& field) = 0;
   virtual void Raise(const Envelope& envelope) = 0;
   virtual void FillChild(Children& children, Position position, void* fields) = 0;
   virtual Entity ExtractChild(Children& children, Position position) = 0;
@@ -111,7 +111,8 @@ class Models {
   virtual Model* FindChild(const Children& map, std::string_view key) const = 0;
   virtual std::string KeyOf(const Model& model) const = 0;
 
-  virtual void ReportMissing(FieldOfModel collection, Position position, std::size_t size) = 0;
+  virtual void ReportMissing(const FieldOfModel& collection, Position position,
+                             std::size_t size) = 0;
   // A model that is already removed, for a call that has failed but must return one.
   virtual Model& StandIn(const ModelType& type) = 0;
 };
