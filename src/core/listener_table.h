@@ -26,7 +26,7 @@ class ListenerTable {
     Listener& listener = (*this)[rank.listener];
     // A Listener is not reused while anything stands in for it, but may be while it has a
     // tombstone.
-    return (rank.stand_in ? listener.slot != nullptr : listener.slot == &slot) ? &listener
+    return (rank.stands_in() ? listener.slot != nullptr : listener.slot == &slot) ? &listener
                                                                                : nullptr;
   }
 

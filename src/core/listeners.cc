@@ -40,10 +40,8 @@ Listener& Listeners::Add(Channel& channel, Place place, const SubscribeOptions& 
   } else {
     ::new (slot.word) Listener*(&listener);
   }
-  const Rank rank{.sequence = next_sequence_++,
-                  .priority = options.priority,
-                  .listener = index & 0x7fffffff,
-                  .stand_in = 0};
+  const Rank rank{.sequence = next_sequence_, .priority = options.priority, .listener = index};
+  next_sequence_ += 2;
 
   absl::Cleanup undo = [&] {
     owners_.Remove(options.owner, place, index);
@@ -59,15 +57,16 @@ Listener& Listeners::Add(Channel& channel, Place place, const SubscribeOptions& 
   listener.place = place;
   listener.link = index;
   listener.guarded = guarded;
-  listener.paused = false;
-  listener.once = options.once;
-  listener.immediate = options.immediate;
-  listener.force = options.force;
-
+  listener.paused = listener.once = listener.immediate = listener.force = false;
   ++channel.listeners;
   ++channel.unreleased;
-  channel.immediate_listeners += options.immediate ? 1 : 0;
-  channel.forcing_listeners += options.force ? 1 : 0;
+  if (options.once || options.immediate || options.force) [[unlikely]] {
+    listener.once = options.once;
+    listener.immediate = options.immediate;
+    listener.force = options.force;
+    channel.immediate_listeners += options.immediate ? 1 : 0;
+    channel.forcing_listeners += options.force ? 1 : 0;
+  }
   return listener;
 }
 
@@ -109,8 +108,8 @@ inline std::uint32_t Listeners::Unlink(Listener& listener) noexcept {
   owners_.Remove(listener.owner, listener.place, index);
   lists_.Remove(channel, listener);
   --channel.listeners;
-  channel.immediate_listeners -= listener.immediate ? 1 : 0;
-  channel.forcing_listeners -= listener.force ? 1 : 0;
+  if (listener.immediate) --channel.immediate_listeners;
+  if (listener.force) --channel.forcing_listeners;
   return index;
 }
 

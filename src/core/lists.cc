@@ -36,11 +36,6 @@ Slot StandInFor(Listener& listener, bool mirror) {
   return slot;
 }
 
-Rank AsStandIn(Rank rank, bool stand_in = true) {
-  rank.stand_in = stand_in;
-  return rank;
-}
-
 inline Slot& Push(SlotList& list, Slot slot, Rank rank) {
   ::new (list.ranks_begin() + list.size) Rank(rank);
   return *::new (list.slots_begin() + list.size++) Slot(slot);
@@ -98,7 +93,7 @@ Slot& Lists::Add(Channel& channel, Place place, Slot slot, Rank rank) {
   CheckOrder(channel, place, list, rank);
 
   if (global != nullptr) {
-    Push(*global, StandInFor(table_[rank.listener], /*mirror=*/true), AsStandIn(rank));
+    Push(*global, StandInFor(table_[rank.listener], /*mirror=*/true), rank.AsStandIn());
     Publish(channel, kGlobalPlace, global);
   }
   Slot& added = Push(list, slot, rank);
@@ -150,7 +145,7 @@ SlotList& Lists::Grow(Channel& channel, Place place, std::size_t capacity) {
   list.unsorted = old.unsorted;
   if (running) {
     table_.ForEachIn(old, [&](Listener& listener, const Slot&, Rank rank) {
-      Push(list, StandInFor(listener, listener.place != place), AsStandIn(rank));
+      Push(list, StandInFor(listener, listener.place != place), rank.AsStandIn());
     });
     Publish(channel, place, &list);
   } else {
@@ -166,7 +161,7 @@ void Lists::Publish(Channel& channel, Place place, SlotList* list) noexcept {
   if (list != nullptr && list->size == 0) {
     Push(
         *list, {.thunk = &RunRest, .word = {}},
-        {.sequence = 0, .priority = std::numeric_limits<int>::max(), .listener = 0, .stand_in = 0});
+        {.sequence = 0, .priority = std::numeric_limits<int>::max(), .listener = 0});
     list->dead = 1;
   }
   const ListRef ref = list != nullptr ? ListRef(*list) : ListRef();
@@ -193,7 +188,7 @@ void Lists::MoveLive(Channel& channel, Place place, SlotList& from, SlotList& to
   table_.ForEachIn(from, [&](Listener& listener, Slot slot, Rank rank) {
     const bool mirror = listener.place != place;
     slots[size] = mirror ? slot : *listener.slot;
-    ranks[size] = AsStandIn(rank, mirror);
+    ranks[size] = rank.AsStandIn(mirror);
     if (!mirror) listener.slot = &slots[size];
     ++size;
   });
@@ -288,13 +283,13 @@ void Lists::Sort(SlotList& list) const noexcept {
   Slot* const slots = list.slots_begin();
   Rank* const ranks = list.ranks_begin();
   for (std::uint32_t i = 0; i < list.size; ++i) {
-    if (ranks[i].stand_in) slots[i].thunk = nullptr;  // A hole: mirrors are made afresh.
+    if (ranks[i].stands_in()) slots[i].thunk = nullptr;  // A hole: mirrors are made afresh.
   }
   SortRanks(ranks, ranks + list.size);
   // Fills `hole` with the slot that belongs there, which leaves a hole where that one was, and so
   // on until a mirror belongs there, or the slot at `start`, which was set aside.
   const auto fill = [&](Slot* hole, const Slot* start, Slot aside) {
-    for (Slot* from = nullptr; !ranks[hole - slots].stand_in; hole = from) {
+    for (Slot* from = nullptr; !ranks[hole - slots].stands_in(); hole = from) {
       from = std::exchange(table_[ranks[hole - slots].listener].slot, hole);
       *hole = from == start ? aside : *from;
       if (from == start) return;
@@ -306,7 +301,7 @@ void Lists::Sort(SlotList& list) const noexcept {
   }
   for (Slot* slot = slots; slot != slots + list.size; ++slot) {
     const Rank rank = ranks[slot - slots];
-    if (!rank.stand_in && table_[rank.listener].slot != slot) fill(slot, slot, *slot);
+    if (!rank.stands_in() && table_[rank.listener].slot != slot) fill(slot, slot, *slot);
   }
 }
 
@@ -323,7 +318,7 @@ void Lists::Mirror(Channel& channel) {
   SlotList& global = Reserve(channel, kGlobalPlace, count);
   channel.on_entity.ForEach([&](Place, SlotList& list) {
     table_.ForEachIn(list, [&](Listener& listener, const Slot&, Rank rank) {
-      Push(global, StandInFor(listener, /*mirror=*/true), AsStandIn(rank));
+      Push(global, StandInFor(listener, /*mirror=*/true), rank.AsStandIn());
     });
   });
   global.unsorted = true;
@@ -334,7 +329,7 @@ void Lists::Mirror(Channel& channel) {
 ListCopy Lists::SortedCopy(SlotList& list, Place place) const {
   ListCopy copy;
   table_.ForEachIn(
-      list, [&](Listener&, const Slot&, Rank rank) { copy.ranks.push_back(AsStandIn(rank)); });
+      list, [&](Listener&, const Slot&, Rank rank) { copy.ranks.push_back(rank.AsStandIn()); });
   std::ranges::sort(copy.ranks, Precedes);
   for (const Rank rank : copy.ranks) {
     Listener& listener = table_[rank.listener];

@@ -1,8 +1,11 @@
 // The queue and its limits: rule D9.
 
 #include <cstddef>
+#include <memory>
+#include <optional>
 #include <string>
 
+#include "eventbus/hold.h"
 #include "tests/bus_test.h"
 #include "tests/core/events.eventbus.h"
 
@@ -50,6 +53,26 @@ TEST_F(Queue, APostedEventCountsAsSentWhenFlushReachesIt) {
   On<Ping>({}, [&] { Listen<Pong>("late"); });
   bus.Flush();
   EXPECT_EQ(Heard(), "late");
+}
+
+TEST_F(Queue, EachEventOfABurstIsASendOfItsOwn) {
+  const auto token = std::make_shared<int>();
+  std::optional<Hold> hold;
+  On<Order>({.once = true}, [token] {});
+  On<Order>({}, [&](const Order& order, auto& context) {
+    EXPECT_EQ(token.use_count(), order.n() == 0 ? 2 : 1);
+    if (order.n() == 1) context.Consume();
+    if (order.n() == 3) Listen<Order>("new", {.priority = kHigh});
+  });
+  On<Order>({}, [&](const Order& order) { Note(order.n()); });
+  On<Ping>({}, [&](const Ping& ping) { ping.n() == 1 ? void(hold.emplace(bus)) : Note(ping.n()); });
+  Ping::Send(bus, {.n = 9});
+  for (int n = 0; n < 5; ++n) Order::Post(bus, {.n = n});
+  for (int n = 0; n < 3; ++n) Ping::Post(bus, {.n = n});
+  bus.Flush();
+  EXPECT_EQ(Heard(), "9 0 2 3 new 4 0");
+  hold.reset();
+  EXPECT_EQ(Heard(), "2");
 }
 
 TEST_F(Queue, DestroyLaterTakesItsTurn) {

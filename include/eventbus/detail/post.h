@@ -46,20 +46,61 @@ struct TakenEvent {
 
 template <class E, bool kTargeted>
 EVENTBUS_LOCAL void DeliverRecords(Dispatcher& dispatcher, Lane& lane, Record* record,
-                                   std::uint64_t count, int hops) {
+                                   std::uint64_t count, int hops);
+
+// Takes `record`, sends its event, and returns the next record.
+template <class E, bool kTargeted>
+EVENTBUS_ALWAYS_INLINE Record* DeliverRecord(Dispatcher& dispatcher, Lane& lane, Record* record) {
+  const TakenEvent<E> taken{*std::launder(reinterpret_cast<E*>(record + 1))};
+  Record* next = lane.Take(record, Record::SizeFor(sizeof(E)),
+                           std::is_trivially_copyable_v<E> ? 0 : record->heap_bytes);
+  EVENTBUS_ASSUME(dispatcher.depth == 0);  // No listener can flush.
+  Outcome outcome;
+  const bool sent = kTargeted ? dispatcher.IsAlive(record->target) &&
+                                    dispatcher.TrySend(record->target, taken.event, outcome)
+                              : dispatcher.TrySend(taken.event, outcome);
+  if (!sent) [[unlikely]] {
+    dispatcher.core->Send(E::kType, &taken.event, record->target, record->by_listener);
+  }
+  return next;
+}
+
+// Global events of one type come in bursts, which share one Frame for as long as each would be a
+// plain send that leaves nothing to settle. Returns whether it took any.
+template <class E>
+EVENTBUS_ALWAYS_INLINE bool DeliverBurst(Dispatcher& dispatcher, Lane& lane, Record*& record,
+                                         std::uint64_t& count) {
+  const auto event = [&] { return std::launder(reinterpret_cast<E*>(record + 1)); };
+  const ChannelId channel = Plain<E>::ChannelOf(*event());
+  const Cell& cell = dispatcher.cells[Dispatcher::CellOf(channel.id)];
+  const auto plain = [&] {
+    return cell.global_layout == channel.layout && dispatcher.plain_notification_depth != 0;
+  };
+  if (!plain() || !cell.bus_wide) return false;
+  Delivery delivery{.dispatcher = &dispatcher, .target = {}, .current = {}};
+  const Frame frame(dispatcher, *cell.channel);
   do {
-    const TakenEvent<E> taken{*std::launder(reinterpret_cast<E*>(record + 1))};
-    const Record& head =
-        *std::exchange(record, lane.Take(record, Record::SizeFor(sizeof(E)),
-                                         std::is_trivially_copyable_v<E> ? 0 : record->heap_bytes));
-    Outcome outcome;
-    const bool sent = kTargeted ? dispatcher.IsAlive(head.target) &&
-                                      dispatcher.TrySend(head.target, taken.event, outcome)
-                                : dispatcher.TrySend(taken.event, outcome);
-    if (!sent) [[unlikely]] {
-      dispatcher.core->Send(E::kType, &taken.event, head.target, head.by_listener);
+    E* const taken = event();
+    record = lane.Take(record, Record::SizeFor(sizeof(E)), 0);
+    if constexpr (Plain<E>::kConsumable) delivery.halted = false;
+    Run(cell.bus_wide, taken, delivery);
+  } while (--count != 0 && record->deliver == &DeliverRecords<E, false> && plain() &&
+           dispatcher.settle_depth != 0);
+  return true;
+}
+
+template <class E, bool kTargeted>
+EVENTBUS_LOCAL void DeliverRecords(Dispatcher& dispatcher, Lane& lane, Record* record,
+                                   std::uint64_t count, int hops) {
+  constexpr bool kBursts = !kTargeted && std::is_trivially_copyable_v<E>;
+  do {
+    bool taken = false;
+    if constexpr (kBursts) taken = DeliverBurst<E>(dispatcher, lane, record, count);
+    if (!taken) {
+      record = DeliverRecord<E, kTargeted>(dispatcher, lane, record);
+      --count;
     }
-    if (--count == 0) return;
+    if (count == 0) return;
   } while (record->deliver == &DeliverRecords<E, kTargeted>);
   if (hops > 0) record->deliver(dispatcher, lane, record, count, hops - 1);
 }

@@ -19,10 +19,13 @@ namespace eventbus::detail {
 
 // Whose a slot is, and when it runs.
 struct Rank {
-  std::uint64_t sequence;  // Counts subscriptions, across the whole bus.
+  // Whether the slot only forwards to the listener's real one.
+  bool stands_in() const { return sequence % 2 == 1; }
+  Rank AsStandIn(bool yes = true) const { return {sequence / 2 * 2 + yes, priority, listener}; }
+
+  std::uint64_t sequence;  // Counts subscriptions in twos, across the whole bus.
   std::int32_t priority;
-  std::uint32_t listener : 31;  // An index into the bus's table of Listeners.
-  std::uint32_t stand_in : 1;   // The slot only forwards to the listener's real one.
+  std::uint32_t listener;  // An index into the bus's table of Listeners.
 };
 
 // The head of a list whose slots are in delivery order.
