@@ -30,7 +30,11 @@ def read_flags(build):
     flags = {}
     for entry in json.loads(Path(build, "compile_commands.json").read_text()):
         words = shlex.split(entry["command"].replace("-isystem ", "-isystem"))
-        flags[Path(entry["file"]).resolve()] = [w for w in words if re.match("-[DI]|-isystem", w)]
+        files = [entry["file"]]
+        if "/Unity/" in entry["file"]:
+            files = re.findall(r'#include "(.*)"', Path(entry["file"]).read_text())
+        for file in files:
+            flags[Path(file).resolve()] = [w for w in words if re.match("-[DI]|-isystem", w)]
     return flags
 
 

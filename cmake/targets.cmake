@@ -18,6 +18,20 @@ function(eventbus_set_warnings target)
   endif()
 endfunction()
 
+# eventbus_compile_by_folder(<target>)
+#
+# Compiles each folder of <target>'s sources as one unit. That is quicker, and lets the compiler
+# inline across a layer's parts. Bazel still compiles each file alone.
+function(eventbus_compile_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    string(MAKE_C_IDENTIFIER "in_${folder}" group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
+
 # eventbus_add_library(<name> SOURCES <file>... [PUBLIC <library>...] [PRIVATE <library>...])
 #
 # Adds the installed library eventbus::<name>, static or shared as BUILD_SHARED_LIBS says. Its
@@ -55,5 +69,6 @@ function(eventbus_add_library name)
     POSITION_INDEPENDENT_CODE ON  # A game may link the static library into a module of its own.
     VERSION ${PROJECT_VERSION}
     SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+  eventbus_compile_by_folder(${target})
   set_property(GLOBAL APPEND PROPERTY EVENTBUS_LIBRARIES ${target})
 endfunction()

@@ -17,6 +17,7 @@ add_library(eventbus_codegen STATIC
   reader.cc
   rules.cc)
 eventbus_set_warnings(eventbus_codegen)
+eventbus_compile_by_folder(eventbus_codegen)
 target_include_directories(eventbus_codegen
   PUBLIC "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/include")
 target_link_libraries(eventbus_codegen PUBLIC

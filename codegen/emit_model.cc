@@ -109,7 +109,7 @@ std::string Setters(const Message& model, const Field& field) {
                 absl::Substitute("if ($0()) $1", HasName(field), set("{}")));
 }
 
-std::string Accessors(const Message& model) {
+std::string ModelAccessors(const Message& model) {
   std::string code;
   for (const Field& field : model.fields) {
     if (field.case_index == 1) code += EmitOneofReader(*field.oneof);
@@ -149,7 +149,7 @@ $6
 )",
       StoredName(model), StoredMembers(model), Comment(model.comment), model.cpp_name,
       StructName(model), model.fields.size(),
-      Paragraphs({EmitAliases(model) + EventAliases(model), tables, Accessors(model)}));
+      Paragraphs({EmitAliases(model) + EventAliases(model), tables, ModelAccessors(model)}));
 }
 
 std::string EmitModelRows(const Message& model) {

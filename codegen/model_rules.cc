@@ -25,7 +25,7 @@ bool Makes(const Message& first, const Message& model) {
   return seen.contains(&model);
 }
 
-void CheckField(const Message& model, const Field& field, Errors& errors) {
+void CheckModelField(const Message& model, const Field& field, Errors& errors) {
   if (const auto& name = field.options.event_name; name && !IsIdentifier(*name)) {
     errors.Add(
         field,
@@ -57,7 +57,7 @@ void CheckModel(const Message& model, Errors& errors) {
         absl::StrCat("is a group or DELIMITED, which the model ", model.full_name, " cannot hold"),
         "Use an ordinary message field");
   }
-  for (const Field& field : model.fields) CheckField(model, field, errors);
+  for (const Field& field : model.fields) CheckModelField(model, field, errors);
 }
 
 }  // namespace eventbus::codegen

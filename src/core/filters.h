@@ -40,14 +40,29 @@ class Filters {
   // A number for the filter: 0 if it is empty, and nothing if the numbers have run out.
   std::optional<std::uint16_t> Intern(Filter filter);
 
-  bool Passes(std::uint16_t filter, std::uint32_t entity) const {
-    const std::uint64_t has = entity < marked_entities_ ? bits_of_entity_[entity] : 0;
-    const std::uint64_t lacks = bits_of_filter_[filter] & ~has;
-    if (lacks > kUnnumbered) [[likely]] {
-      return false;
-    }
-    return lacks == 0 || HasEach(filter, entity);
+  // Turns most filters away for one entity with a bit test. Valid until the game's code next runs.
+  class Sieve {
+   public:
+    bool Rejects(std::uint16_t filter) const { return Lacking(filter) > kUnnumbered; }
+    bool Passes(std::uint16_t filter) const { return Lacking(filter) == 0; }  // It may do neither.
+
+   private:
+    friend Filters;
+
+    std::uint64_t Lacking(std::uint16_t filter) const { return bits_of_filter_[filter] & lacks_; }
+
+    const std::uint64_t* bits_of_filter_ = nullptr;
+    std::uint64_t lacks_ = 0;
+  };
+
+  Sieve SieveFor(std::uint32_t entity) const {
+    Sieve sieve;
+    sieve.bits_of_filter_ = bits_of_filter_.data();
+    sieve.lacks_ = ~(entity < marked_entities_ ? bits_of_entity_[entity] : 0);
+    return sieve;
   }
+
+  bool HasEach(std::uint16_t filter, std::uint32_t entity) const;
 
  private:
   using Required = absl::InlinedVector<Components*, 3>;
@@ -55,7 +70,6 @@ class Filters {
   // Stands for the types that came too late for a bit. No entity has it.
   static constexpr std::uint64_t kUnnumbered = 1;
 
-  bool HasEach(std::uint16_t filter, std::uint32_t entity) const;
   void Mark(std::uint32_t entity, std::uint64_t bit);
   std::uint64_t BitOf(Components& components);
 

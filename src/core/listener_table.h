@@ -27,7 +27,7 @@ class ListenerTable {
     // A Listener is not reused while anything stands in for it, but may be while it has a
     // tombstone.
     return (rank.stands_in() ? listener.slot != nullptr : listener.slot == &slot) ? &listener
-                                                                               : nullptr;
+                                                                                  : nullptr;
   }
 
   // Calls `visit(listener, slot, rank)` for the list's live listeners, in the list's order.

@@ -79,9 +79,15 @@ void Listeners::SetPaused(Listener& listener, bool paused) {
 void Listeners::RunGuarded(Slot* slot, Slot* end, void* event, Delivery& delivery) {
   Listeners& self = *delivery.dispatcher->listeners;
   do {
+    const std::uint32_t entity =
+        self.dispatcher_.IsAlive(delivery.current) ? delivery.current.index() : 0;
+    const Filters::Sieve sieve = self.filters_.SieveFor(entity);
+    while (sieve.Rejects(ObjectAt<Guard>(slot->word).filter)) {
+      if (++slot == end) return;
+      if (slot->thunk != &RunGuarded) return slot->thunk(slot, end, event, delivery);
+    }
     const Guard guard = ObjectAt<Guard>(slot->word);
-    if (guard.filter == 0 || (self.filters_.Passes(guard.filter, delivery.current.index()) &&
-                              self.dispatcher_.IsAlive(delivery.current))) {
+    if (sieve.Passes(guard.filter) || self.filters_.HasEach(guard.filter, entity)) {
       self.Call(self.table_[guard.listener], event, delivery);
       if (delivery.halted) return;
     }
@@ -90,7 +96,7 @@ void Listeners::RunGuarded(Slot* slot, Slot* end, void* event, Delivery& deliver
   slot->thunk(slot, end, event, delivery);
 }
 
-void Listeners::Call(Listener& listener, void* event, Delivery& delivery) {
+inline void Listeners::Call(Listener& listener, void* event, Delivery& delivery) {
   const ListenerOps& ops = *listener.ops;
   if (listener.once && (ops.accepts == nullptr || ops.accepts(listener, event))) {
     Linger(channels_[listener.channel], Unlink(listener));

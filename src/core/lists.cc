@@ -159,9 +159,8 @@ SlotList& Lists::Grow(Channel& channel, Place place, std::size_t capacity) {
 // pruned, because no send tests for an empty range.
 void Lists::Publish(Channel& channel, Place place, SlotList* list) noexcept {
   if (list != nullptr && list->size == 0) {
-    Push(
-        *list, {.thunk = &RunRest, .word = {}},
-        {.sequence = 0, .priority = std::numeric_limits<int>::max(), .listener = 0});
+    Push(*list, {.thunk = &RunRest, .word = {}},
+         {.sequence = 0, .priority = std::numeric_limits<int>::max(), .listener = 0});
     list->dead = 1;
   }
   const ListRef ref = list != nullptr ? ListRef(*list) : ListRef();
