@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <ranges>
 #include <span>
 #include <utility>
 #include <vector>
@@ -48,7 +49,7 @@ class Ownership {
   void BeforeFree(std::span<const Entity> doomed) {
     if (owners_.empty()) return;
     // Parents first, so that each looks only one step up.
-    for (auto entity = doomed.rbegin(); entity != doomed.rend(); ++entity) Pin(*entity);
+    for (const Entity entity : std::views::reverse(doomed)) Pin(entity);
     died_in_this_flush_.insert(died_in_this_flush_.end(), doomed.begin(), doomed.end());
   }
 
