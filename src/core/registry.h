@@ -3,6 +3,7 @@
 #define EVENTBUS_SRC_CORE_REGISTRY_H_
 
 #include <cstdint>
+#include <string_view>
 #include <vector>
 
 #include "eventbus/event_type.h"
@@ -31,6 +32,11 @@ class Registry {
     const Channel* channel = channels_.Find(id);
     return channel == nullptr || channel->registered.empty() ? nullptr
                                                              : channel->registered.front();
+  }
+
+  const EventType* Find(std::string_view name) const {
+    const EventType* type = Find(IdOf(name));
+    return type != nullptr && type->name == name ? type : nullptr;
   }
 
   // One for each live registration.
