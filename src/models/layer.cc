@@ -133,7 +133,9 @@ class Layer final : public Models, public Hook {
         !core_.entities.IsAliveAndWell(extracted)) {
       return refuse("the handle is empty, or its element was destroyed");
     }
-    if (!MayGrow(children)) return refuse("its owner was removed, or is being destroyed");
+    if (children.owner->removed() || !MayGrow(children)) {
+      return refuse("its owner was removed, or is being destroyed");
+    }
     if (core_.entities.Contains(extracted.index(), children.owner->entity().index())) {
       return refuse("the element would be inside itself");
     }

@@ -325,7 +325,11 @@ TEST_F(Extraction, ARefusedInsertLeavesTheElementInItsHandle) {
   expect_refused(inner.contents(), 0, "would be inside itself");
   expect_refused(other.Add<Item>(other.CreateEntity()).contents(), 0, "on another bus");
   expect_refused(alice.items(), 1, "no index 1");
-  characters.Remove("alice");
+  {
+    const Hold hold(bus);  // Keeps the removed owner alive.
+    characters.Remove("alice");
+    expect_refused(alice.items(), 0, "its owner was removed");
+  }
   expect_refused(alice.items(), 0, "its owner was removed");
   EXPECT_EQ(&bag->contents()[0], &inner);
 }
