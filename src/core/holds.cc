@@ -6,6 +6,7 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
+#include "eventbus/before_destroy.h"
 #include "src/core/records.h"
 #include "src/core/scoped_value.h"
 
@@ -28,6 +29,7 @@ Holds::Holds(Dispatcher& dispatcher, Router& router, const Listeners& listeners,
       held_(kUnlimited) {}
 
 Outcome Holds::Send(const Envelope& envelope) {
+  if (unheard_ && envelope.type == &BeforeDestroy::kType) return Outcome::Refused();
   Audience audience;
   if (!router_.Admit(envelope, audience)) return Outcome::Refused();
   if (router_.IsWatched(*envelope.type)) [[unlikely]] {
@@ -39,7 +41,7 @@ Outcome Holds::Send(const Envelope& envelope) {
   if (!open() || envelope.type->traits.kind != Kind::kNotification) {
     return router_.Deliver(envelope, audience, {});
   }
-  if (!CountTowardsCascade(envelope)) return Outcome::Refused();
+  if (!CountTowardsCascade(*envelope.type)) return Outcome::Refused();
   AppendRecord(waiting_.empty() ? held_ : waiting_, envelope, Transfer::kCopy,
                TermsNow(envelope, audience, Pass::kHeld, /*bubble=*/true));
   dispatcher_.changes_wait = true;
@@ -49,13 +51,14 @@ Outcome Holds::Send(const Envelope& envelope) {
 void Holds::Raise(const Envelope& envelope, bool bubble) {
   Audience audience;
   if (!router_.Gather(envelope, audience) || audience.empty()) return;
-  if (!CountTowardsCascade(envelope)) return;
+  if (unheard_ || !CountTowardsCascade(*envelope.type)) return;
   AppendRecord(waiting_, envelope, Transfer::kMove,
                TermsNow(envelope, audience, Pass::kEveryone, bubble));
   dispatcher_.changes_wait = true;
 }
 
 void Holds::DestroyInTurn(Entity entity) {
+  CountTowardsCascade(BeforeDestroy::kType);  // Past the limit it still happens, but unheard.
   AppendDestruction(waiting_, entity);
   dispatcher_.changes_wait = true;
 }
@@ -67,11 +70,11 @@ Terms Holds::TermsNow(const Envelope& envelope, const Audience& audience, Pass p
 }
 
 // False if the event is to be dropped.
-bool Holds::CountTowardsCascade(const Envelope& envelope) {
+bool Holds::CountTowardsCascade(const EventType& type) {
   if (!dispatcher_.in_change || dispatcher_.depth <= drain_depth_) return true;
   if (++cascade_ <= max_cascade_) return true;
   dispatcher_.changes_wait = true;  // Drain reports it, when no change is half made.
-  if (first_dropped_.empty()) first_dropped_ = envelope.type->name;
+  if (first_dropped_.empty()) first_dropped_ = type.name;
   return false;
 }
 
@@ -136,7 +139,7 @@ void Holds::TakeTurn(Lane& lane) {
     if (open()) {
       AppendDestruction(held_, envelope.target);
     } else {
-      dispatcher_.core->Destroy(envelope.target);
+      Destroy(envelope.target);
     }
     return;
   }
@@ -151,6 +154,14 @@ void Holds::TakeTurn(Lane& lane) {
   later.pass = Pass::kHeld;
   AppendRecord(held_, envelope, Transfer::kCopy, later);
   if (terms.pass == Pass::kEveryone) DeliverToImmediate(envelope, audience, terms);
+}
+
+// In a cascade that was cut off, the events of a destruction would start it again.
+void Holds::Destroy(Entity entity) {
+  const ScopedValue unheard(unheard_, cascade_ > max_cascade_);
+  // Without its cell, BeforeDestroy comes through Send.
+  if (unheard_) dispatcher_.cells[Dispatcher::CellOf(BeforeDestroy::kTraits.id)] = {};
+  dispatcher_.core->Destroy(entity);
 }
 
 void Holds::Rehome(const EventType& type, const EventType* successor) {

@@ -55,10 +55,11 @@ class Holds {
 
  private:
   Terms TermsNow(const Envelope& envelope, const Audience& audience, Pass pass, bool bubble);
-  bool CountTowardsCascade(const Envelope& envelope);
+  bool CountTowardsCascade(const EventType& type);
   Outcome DeliverToImmediate(const Envelope& envelope, const Audience& audience, Terms terms);
   void TakeAllTurns();
   void TakeTurn(Lane& lane);
+  void Destroy(Entity entity);
   void ReleaseHeld();
 
   Dispatcher& dispatcher_;
@@ -72,6 +73,7 @@ class Holds {
   Lane held_;
   std::size_t open_ = 0;
   bool releasing_ = false;
+  bool unheard_ = false;           // The events of the running destruction are dropped.
   std::size_t cascade_ = 0;        // What listeners have added since the lanes were last drained.
   std::uint32_t drain_depth_ = 0;  // The depth outside those listeners.
   std::string first_dropped_;

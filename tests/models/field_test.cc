@@ -257,6 +257,30 @@ TEST_F(Changes, ALoopEndsWithOneErrorAndTheWritesStay) {
   EXPECT_EQ(Heard(), "101>1");
 }
 
+TEST_F(Changes, ALoopOfRemovalsEndsWithOneErrorAndLeavesNoElementAlive) {
+  std::vector<Entity> made;
+  const auto churn = [&] {
+    for (int branch = 0; branch < 2 && made.size() < 1000; ++branch) {
+      made.push_back(alice.items().Add().entity());
+      alice.items().Remove(0);
+    }
+  };
+  const auto expect_cut_off = [&](const Subscription& /*loop*/) {
+    made.clear();
+    alice.items().Add();
+    alice.items().Remove(0);
+    ExpectOneError("max_cascade (100)");
+    EXPECT_LT(made.size(), 1000);
+    for (const Entity entity : made) EXPECT_FALSE(bus.IsAlive(entity));
+  };
+  expect_cut_off(bus.Subscribe<BeforeDestroy>(churn));
+  expect_cut_off(bus.Subscribe<ComponentRemoved<Item>>(churn));
+
+  Listen<BeforeDestroy>("destroy", {.on = alice.entity()});
+  battle.characters().Remove("alice");
+  EXPECT_EQ(Heard(), "destroy");
+}
+
 TEST_F(Changes, TheGamesOwnAreNoCascadeHoweverMany) {
   int heard = 0;
   On<Character::HealthChanged>({}, [&] { ++heard; });
