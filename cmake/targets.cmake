@@ -69,6 +69,9 @@ function(eventbus_add_library name)
     POSITION_INDEPENDENT_CODE ON  # A game may link the static library into a module of its own.
     VERSION ${PROJECT_VERSION}
     SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+  if(CMAKE_SYSTEM_NAME STREQUAL "Linux")  # Or that module could never unload.
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique>)
+  endif()
   eventbus_compile_by_folder(${target})
   set_property(GLOBAL APPEND PROPERTY EVENTBUS_LIBRARIES ${target})
 endfunction()
