@@ -22,13 +22,16 @@ class DropLog {
  public:
   DropLog(const RelayLimits& limits, RelayStats& stats) : limits_(limits), stats_(stats) {}
 
-  // Gives a report if one is due. Most drops of a flood are never described.
-  std::optional<std::string> Count(Drop reason, absl::FunctionRef<std::string()> describe) {
+  // Most drops of a flood are never described.
+  void Count(Drop reason, absl::FunctionRef<std::string()> describe) {
     const auto index = static_cast<std::size_t>(reason);
     ++stats_.drops[index];
     Kind& kind = kinds_[index];
     if (kind.unreported++ == 0) kind.first_unreported = describe();
-    return TakeReport(kind, limits_.clock());
+  }
+
+  std::optional<std::string> TakeIfDue(Drop reason) {
+    return TakeReport(kinds_[static_cast<std::size_t>(reason)], limits_.clock());
   }
 
   // A report that had to wait, and need no longer.

@@ -34,6 +34,7 @@ Endpoint::Endpoint(Bus& bus, std::unique_ptr<Transport> transport, RelayLimits l
 
 void Endpoint::Close() {
   BeforeClose();
+  for (const auto& [connection, link] : links_) CountIfLost(link);
   ReportOverdue(limits_.clock() + limits_.report_interval);  // Nothing goes untold.
   Detach();
   for (auto& [connection, link] : links_) link.End(absl::OkStatus());
@@ -70,7 +71,6 @@ void Endpoint::AfterFlush() {
   const auto keep = shared_from_this();
   for (auto& [connection, link] : links_) link.SendBatch();
   transport_->Flush();
-  Sweep();
   ReportOverdue(limits_.clock());
 }
 
@@ -82,20 +82,25 @@ void Endpoint::ReportOverdue(Time now) {
   }
 }
 
-// The only place where a link is destroyed.
+// The only place where a link is destroyed. It comes before the queue, where a recording can put
+// back an input that on_leave sends.
 void Endpoint::Sweep() {
   for (auto next = links_.begin(); next != links_.end() && attached();) {
     const auto current = next++;
     if (current->second.open()) continue;
     const auto node = links_.extract(current);
-    const Link& link = node.mapped();
-    OnEnded(link);
-    if (link.why_ended().ok() || link.kicked) continue;
-    Dropped(Drop::kConnection, [&] {
-      return absl::StrCat("the connection with ", NameOf(link),
-                          " ended: ", link.why_ended().message());
-    });
+    CountIfLost(node.mapped());  // First, because on_leave may throw or destroy the relay.
+    OnEnded(node.mapped());
   }
+}
+
+// The end of the flush reports it, or else Close.
+void Endpoint::CountIfLost(const Link& link) {
+  if (link.open() || link.why_ended().ok() || link.kicked) return;
+  drops_.Count(Drop::kConnection, [&] {
+    return absl::StrCat("the connection with ", NameOf(link),
+                        " ended: ", link.why_ended().message());
+  });
 }
 
 void Endpoint::Handle(const Arrival& arrival) {
@@ -239,7 +244,8 @@ std::optional<EventFrame> Endpoint::FrameOf(const Envelope& envelope) {
 
 void Endpoint::Dropped(Drop reason, absl::FunctionRef<std::string()> describe) {
   const auto keep = shared_from_this();
-  std::optional<std::string> report = drops_.Count(reason, describe);
+  drops_.Count(reason, describe);
+  std::optional<std::string> report = drops_.TakeIfDue(reason);
   if (report && attached()) parts().errors.Report(Error::Code::kNetwork, *std::move(report));
 }
 

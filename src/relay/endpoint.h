@@ -74,6 +74,7 @@ class Endpoint : public Layer {
                                  const EventFrame& frame) const;
   void DroppedPacket(const Link& from, Drop reason, const char* why);
   void Sweep();
+  void CountIfLost(const Link& link);
   void ReportOverdue(Time now);
 
   std::unique_ptr<Transport> transport_;

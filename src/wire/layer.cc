@@ -85,7 +85,13 @@ absl::Status Layer::Bring(const EventType& type, std::string_view bytes,
 
 std::string Printable(std::string_view text) {
   constexpr std::size_t kLongest = 400;
-  const std::string kept(text.substr(0, kLongest));
+  constexpr std::size_t kMostContinuationBytes = 3;
+  const auto splits_character = [&](std::size_t at) {
+    return at < text.size() && (static_cast<unsigned char>(text[at]) & 0xc0) == 0x80;
+  };
+  std::size_t size = kLongest;
+  while (size > kLongest - kMostContinuationBytes && splits_character(size)) --size;
+  const std::string kept(text.substr(0, size));
   const bool plain = IsUtf8(kept) && std::ranges::none_of(kept, [](unsigned char byte) {
                        return byte < ' ' || byte == 0x7f;
                      });

@@ -210,6 +210,15 @@ TEST_F(Relay, AKickedClientIsToldWhyAndHeardNoMore) {
                                     HasSubstr("game.Fire was not relayed")));
 }
 
+TEST_F(Relay, ALongReasonIsCutBetweenCharacters) {
+  std::string reason;
+  for (int i = 0; i < 200; ++i) reason += "\xe8\xaa\x9e";
+  server->Kick(Peer{1}, reason);
+  Exchange();
+  EXPECT_EQ(a.relay->status(), absl::AbortedError(reason.substr(0, 399)));
+  ExpectOneError(reason.substr(0, 399));
+}
+
 TEST_F(Relay, AListenerMayDestroyTheRelay) {
   On<Fire>({}, [&] {
     Explosion::Send(bus, {.value = 9});
@@ -282,6 +291,19 @@ TEST_F(Handshake, APeerThatIsNotAdmittedIsNeitherHeardNorSentAnything) {
                                     HasSubstr("no ticket")));
   Join("b", {.credentials = ticket});
   EXPECT_THAT(server->peers(), ElementsAre(Peer{2}));
+}
+
+TEST_F(Handshake, AFailureIsReportedThoughOnLeaveDestroysTheRelay) {
+  Join("a", {.on_leave = [&](const absl::Status&) { machines.front().relay.reset(); }});
+  ExpectOneError("nobody answered");
+}
+
+TEST_F(Handshake, APeerThatFellBehindIsReportedThoughNoFlushFollows) {
+  Host({.limits = {.max_backlog_bytes = 2000}});
+  Join("a");
+  for (int i = 0; i < 5; ++i) Explosion::Send(bus, {.text = std::string(1000, 'x')});
+  server.reset();
+  ExpectOneError("max_backlog_bytes (2000) behind");
 }
 
 TEST_F(Handshake, AClientSaysWhenNobodyAnswers) {
