@@ -49,10 +49,10 @@ class PlayerLayer final : public Layer {
   bool PlayTick() {
     const auto keep = shared_from_this();
     if (!attached()) return false;
-    bool sent = false;
-    for (; attached() && NextIsEvent() && !next_->place_in_queue; sent = true) SendNext();
-    // The tick in which a game crashed has no end, and is the one that matters.
-    if (!sent || next_.ok()) StopIfAtEnd();
+    if (flush_began_ && !parts().queue.flushing()) EndTick();
+    while (attached() && NextIsEvent() && !next_->place_in_queue) SendNext();
+    // The tick of a crash has no end, and perhaps no input, but is the one that matters.
+    if (!absl::IsOutOfRange(next_.status()) || std::exchange(last_tick_began_, true)) StopIfAtEnd();
     return attached();
   }
 
@@ -60,6 +60,8 @@ class PlayerLayer final : public Layer {
   void BeforeFlush() override {
     const auto keep = shared_from_this();
     Queue& queue = parts().queue;
+    if (flush_began_) EndTick();
+    flush_began_ = true;
     live_inputs_dropped_ = 0;
     while (attached() && NextIsEvent()) {
       const bool early =
@@ -68,11 +70,7 @@ class PlayerLayer final : public Layer {
     }
   }
 
-  void AfterFlush() override {
-    if (!next_.ok() || next_->kind != Entry::Kind::kEndOfTick) return StopIfAtEnd();
-    ++tick_;
-    next_ = reader_.Next();
-  }
+  void AfterFlush() override { EndTick(); }
 
   void Close() { Detach(); }
 
@@ -82,6 +80,13 @@ class PlayerLayer final : public Layer {
 
  private:
   bool NextIsEvent() const { return next_.ok() && next_->has_event(); }
+
+  void EndTick() {
+    flush_began_ = false;
+    if (!next_.ok() || next_->kind != Entry::Kind::kEndOfTick) return StopIfAtEnd();
+    ++tick_;
+    next_ = reader_.Next();
+  }
 
   // Moves on before the listeners run, in case one throws or plays a tick itself.
   void SendNext() {
@@ -123,6 +128,8 @@ class PlayerLayer final : public Layer {
   std::string payload_;
   std::uint64_t tick_ = 0;
   std::uint64_t live_inputs_dropped_ = 0;  // Since this flush began.
+  bool flush_began_ = false;  // Still set after a Flush that threw, whose tick has yet to be ended.
+  bool last_tick_began_ = false;  // Of a file that is cut short.
   absl::Status status_;
 };
 

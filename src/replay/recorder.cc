@@ -31,15 +31,19 @@ class RecorderLayer final : public Layer {
     return true;
   }
 
-  void BeforeFlush() override { last_taken_ = inputs_taken_ = 0; }
+  void BeforeFlush() override {
+    if (flush_began_) EndTick();
+    flush_began_ = true;
+  }
 
   void AfterFlush() override {
-    writer_->Add({.kind = Entry::Kind::kEndOfTick});
+    EndTick();
     Flush();
   }
 
   void Close() {
     if (!writer_) return;
+    if (flush_began_) EndTick();
     writer_->Add({.kind = Entry::Kind::kEnd});
     Stop(writer_->Flush());
   }
@@ -60,8 +64,15 @@ class RecorderLayer final : public Layer {
     bool reported = false;  // One report for each type: the mistake is in the game's code.
   };
 
+  void EndTick() {
+    writer_->Add({.kind = Entry::Kind::kEndOfTick});
+    flush_began_ = false;
+    last_taken_ = inputs_taken_ = 0;
+  }
+
   void Record(const Envelope& envelope) {
     constexpr std::size_t kMostBuffered = 1 << 20;
+    if (flush_began_ && !parts().queue.flushing()) EndTick();
     Input& input = inputs_.find(envelope.type->traits.id)->second;
     Entry entry{.type = input.index,
                 .place_in_queue = PlaceInQueue(envelope),
@@ -133,6 +144,7 @@ class RecorderLayer final : public Layer {
   bool buffered_;
   absl::flat_hash_map<std::uint64_t, Input> inputs_;
   std::string payload_;
+  bool flush_began_ = false;  // Still set after a Flush that threw, whose tick has yet to be ended.
   std::uint64_t last_taken_ = 0;
   std::uint64_t inputs_taken_ = 0;
   absl::Status status_;

@@ -7,6 +7,7 @@
 #include <fstream>
 #include <random>
 #include <sstream>
+#include <stdexcept>
 #include <string>
 
 #include "absl/strings/str_cat.h"
@@ -209,13 +210,70 @@ TEST_F(Recording, TheInputThatKillsTheProcessIsInTheFile) {
   ExpectOneError("cut short");
 }
 
+TEST_F(Recording, TheTickThatKillsTheProcessIsPlayedThoughItHadNoInput) {
+  const Recorder recorder = Record();
+  live.EndTick();
+  EXPECT_EQ(Replay(disk.saved), "effect0 | effect1 | ");
+  ExpectOneError("cut short");
+}
+
+#ifdef __cpp_exceptions
+TEST_F(Recording, AFlushThatThrowsEndsItsTick) {
+  const auto throw_on_effect5 = [](Game& game) {
+    return Effect::Subscribe(game.bus, [](const Effect& effect) {
+      if (effect.value() == 5) throw std::runtime_error("five");
+    });
+  };
+  const auto end_tick = [](Game& game) {
+    try {
+      game.EndTick();
+    } catch (const std::runtime_error&) {
+      game.history += "threw | ";
+    }
+  };
+  Recorder recorder = Record();
+  const Subscription live_bug = throw_on_effect5(live);
+  // After a throw come a direct input, a posted one, and the end of the recording.
+  for (const int value : {5, 5, 1, 5}) {
+    if (value == 5) Press::Send(live.bus, GameId{9}, {.value = value});
+    if (value == 1) Press::Post(live.bus, GameId{9}, {.value = value});
+    end_tick(live);
+  }
+  ASSERT_TRUE(recorder.Finish().ok());
+
+  Game game(Collecting({}));
+  const Subscription replayed_bug = throw_on_effect5(game);
+  Player player = *Open(game, disk.saved);
+  while (player.PlayTick()) end_tick(game);
+  EXPECT_THAT(live.history, testing::EndsWith("effect5 threw | "));
+  EXPECT_EQ(game.history, live.history);
+  EXPECT_EQ(player.tick(), 4U);
+}
+#endif
+
+TEST_F(Recording, AnInputThatOnLeaveSendsKeepsItsPlace) {
+  Recorder recorder = Record();
+  MemoryNetwork network;
+  const auto on_leave = [&](Peer, const absl::Status&) { Press::Send(live.bus, GameId{9}); };
+  RelayServer server(live.bus, network.Listen(), {.on_leave = on_leave});
+  Bus remote;
+  const RelayClient client(remote, network.Connect());
+  remote.Flush();
+  const Subscription kick = Effect::Subscribe(live.bus, [&] { server.Kick(Peer{1}, "idle"); });
+  live.EndTick();
+  live.EndTick();
+  ASSERT_TRUE(recorder.Finish().ok());
+  EXPECT_THAT(live.history, HasSubstr("press0g9"));
+  EXPECT_EQ(Replay(disk.saved), live.history);
+}
+
 TEST_F(Recording, ABufferedRecorderWritesOnceATick) {
   const Recorder recorder = Record({.inputs = Inputs<Press>(), .buffered = true});
   const std::string empty = disk.saved;
   Press::Send(live.bus);
   EXPECT_EQ(disk.saved, empty);
   live.EndTick();
-  EXPECT_EQ(Replay(disk.saved), live.history);
+  EXPECT_EQ(Replay(disk.saved), live.history + "effect1 | ");
   ExpectOneError("cut short");
 }
 
@@ -331,6 +389,24 @@ TEST_F(Recording, PlayingReadsOnlyOneRecordAhead) {
   const Player player = *Player::Open(live.bus, std::move(stream));
   live.EndTick();
   EXPECT_EQ(static_cast<std::size_t>(file.tellg()), start + 2 * 9);
+}
+
+TEST_F(Recording, AListenerMayDestroyTheRecorderAndItsTickIsPlayed) {
+  std::optional<Recorder> recorder = Record();
+  const Subscription quit = Effect::Subscribe(live.bus, [&] { recorder.reset(); });
+  Press::Send(live.bus, GameId{9}, {.value = 5});
+  live.EndTick();
+  EXPECT_EQ(Replay(disk.saved), live.history);
+  EXPECT_TRUE(status.ok());
+}
+
+TEST_F(Recording, ARecorderAndAPlayerMayOutliveTheirBus) {
+  auto brief = std::make_unique<Game>(Collecting({}));
+  Recorder recorder = *Recorder::Create(brief->bus, disk.Open(), Options());
+  Player player = *Open(*brief, disk.saved);
+  brief.reset();
+  EXPECT_FALSE(player.PlayTick());
+  EXPECT_TRUE(recorder.Finish().ok());
 }
 
 TEST_F(Recording, AListenerMayDestroyThePlayer) {
