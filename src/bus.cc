@@ -251,8 +251,12 @@ class BusCore final : public Core, public Parts {
     return registry.Add(schema);
   }
 
-  void Unregister(const Schema& schema) noexcept override {
-    registry.Remove(schema);
+  void Unregister(const Schema& schema, bool accepted) noexcept override {
+    if (accepted) {
+      registry.Remove(schema);
+    } else if (models_ != nullptr) {
+      UnloadRefused(*models_, schema);
+    }
     listeners.ReapAll();
   }
 

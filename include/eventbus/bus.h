@@ -227,7 +227,7 @@ class Bus {
   // Needed only to use the schema's events by name or on the wire, and by a module that will
   // unload.
   Registration Register(const Schema& schema) {
-    return core_->Register(schema) ? Registration(core_->Ref(), schema) : Registration();
+    return Registration(core_->Ref(), schema, core_->Register(schema));
   }
 
  private:

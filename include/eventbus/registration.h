@@ -9,8 +9,8 @@
 namespace eventbus {
 
 // Made by Bus::Register. When the last registration of a schema ends, the listeners, queued events
-// and components of its types go with it, so that the module it lives in can unload. It may outlive
-// its bus.
+// and components of its types go with it, so that the module it lives in can unload. One that was
+// refused takes only the models that its own module made. It may outlive its bus.
 class [[nodiscard("the schema is registered only while its Registration lives")]] Registration {
  public:
   Registration() = default;
@@ -18,25 +18,27 @@ class [[nodiscard("the schema is registered only while its Registration lives")]
   Registration& operator=(Registration other) noexcept {
     std::swap(core_, other.core_);
     std::swap(schema_, other.schema_);
+    std::swap(accepted_, other.accepted_);
     return *this;
   }
   ~Registration() { Unregister(); }
 
   // False once it has ended, and if the schema conflicted with what the bus already had.
-  bool active() const { return core_.get() != nullptr; }
+  bool active() const { return accepted_ && core_.get() != nullptr; }
 
   void Unregister() noexcept {
-    if (detail::Core* core = std::exchange(core_, {}).get()) core->Unregister(*schema_);
+    if (detail::Core* core = std::exchange(core_, {}).get()) core->Unregister(*schema_, accepted_);
   }
 
  private:
   friend class Bus;
 
-  Registration(detail::CoreRef core, const Schema& schema)
-      : core_(std::move(core)), schema_(&schema) {}
+  Registration(detail::CoreRef core, const Schema& schema, bool accepted)
+      : core_(std::move(core)), schema_(&schema), accepted_(accepted) {}
 
   detail::CoreRef core_;
   const Schema* schema_ = nullptr;
+  bool accepted_ = false;
 };
 
 }  // namespace eventbus

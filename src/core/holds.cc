@@ -168,6 +168,14 @@ void Holds::Rehome(const EventType& type, const EventType* successor) {
   for (Lane* lane : {&waiting_, &held_}) detail::Rehome(*lane, type, successor);
 }
 
+void Holds::CancelAllOf(const EventType& row) {
+  for (Lane* lane : {&waiting_, &held_}) {
+    ForEachRecord(*lane, [&](Record& record) {
+      if (record.type == &row) Cancel(*lane, record);
+    });
+  }
+}
+
 void Holds::Clear() {
   for (Lane* lane : {&waiting_, &held_}) DropAll(*lane);
 }

@@ -51,6 +51,8 @@ class Holds {
 
   bool empty() const { return held_.empty() && waiting_.empty(); }
   void Rehome(const EventType& type, const EventType* successor);
+  // Spares the events of any other copy of the row.
+  void CancelAllOf(const EventType& row);
   void Clear();
 
  private:

@@ -222,8 +222,10 @@ class Layer final : public Models, public Hook {
                                [this](const ModelType* type) { return layouts_.Admit(*type); });
   }
 
-  void AfterUnregister(const Schema& schema) noexcept override {
-    if (!schema.models.empty()) Unload(schema, core_, layouts_, components_, tree_);
+  void AfterUnregister(const Schema& schema) noexcept override { Withdraw(schema, Copies::kAll); }
+
+  void Withdraw(const Schema& schema, Copies copies) noexcept {
+    if (!schema.models.empty()) Unload(schema, copies, core_, layouts_, components_, tree_);
   }
 
   void BeforeFlush() override { components_.MarkRipe(); }
@@ -265,6 +267,10 @@ std::unique_ptr<Models> AttachModels(Parts& core) {
   auto layer = std::make_unique<Layer>(core);
   AddHook(core.hooks, *layer);
   return layer;
+}
+
+void UnloadRefused(Models& models, const Schema& schema) noexcept {
+  static_cast<Layer&>(models).Withdraw(schema, Copies::kOwn);
 }
 
 }  // namespace eventbus::detail

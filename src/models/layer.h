@@ -12,6 +12,9 @@ namespace eventbus::detail {
 // Adds the layer to the core's hooks. It must last as long as the core is used.
 std::unique_ptr<Models> AttachModels(Parts& core);
 
+// For the end of a Registration that was refused, of which no hook hears.
+void UnloadRefused(Models& models, const Schema& schema) noexcept;
+
 }  // namespace eventbus::detail
 
 #endif  // EVENTBUS_SRC_MODELS_LAYER_H_

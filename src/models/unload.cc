@@ -10,8 +10,34 @@
 namespace eventbus::detail {
 namespace {
 
-// By layout. Null for a type that has no registration left.
-using Successors = absl::flat_hash_map<std::uint64_t, const ModelType*>;
+// The rows that may be about to unload, and what takes the place of each.
+class Successors {
+ public:
+  Successors(const Schema& schema, Copies copies, const Layouts& layouts) : copies_(copies) {
+    for (const ModelType* type : schema.models) {
+      const ModelType* heir = layouts.FindRegistered(type->traits.id);
+      const bool fits = heir != nullptr && heir->traits.layout == type->traits.layout;
+      by_layout_[type->traits.layout] = {type, fits ? heir : nullptr};
+    }
+  }
+
+  // The row itself if it stays, and null if it goes and its type has no registration left.
+  const ModelType* Of(const ModelType& type) const {
+    const auto found = by_layout_.find(type.traits.layout);
+    if (found == by_layout_.end()) return &type;
+    const auto [own, heir] = found->second;
+    return copies_ == Copies::kAll || own == &type ? heir : &type;
+  }
+
+ private:
+  struct Succession {
+    const ModelType* own;
+    const ModelType* heir;
+  };
+
+  Copies copies_;
+  absl::flat_hash_map<std::uint64_t, Succession> by_layout_;
+};
 
 std::vector<const EventType*> EventsOf(const ModelType& type) {
   std::vector<const EventType*> events = {type.added.type, type.removed.type, type.changed.type};
@@ -20,8 +46,7 @@ std::vector<const EventType*> EventsOf(const ModelType& type) {
 }
 
 bool IsLost(const ModelType& type, const Successors& successors) {
-  const auto found = successors.find(type.traits.layout);
-  if (found != successors.end() && found->second == nullptr) return true;
+  if (successors.Of(type) == nullptr) return true;
   return std::ranges::any_of(type.fields, [&](const ModelField& field) {
     const Shape shape = field.type->shape;
     return field.child != nullptr && shape != Shape::kList && shape != Shape::kMap &&
@@ -40,13 +65,9 @@ void RemoveAll(const std::vector<Model*>& models, Tree& tree) {
 
 }  // namespace
 
-void Unload(const Schema& schema, Parts& core, const Layouts& layouts, Components& components,
-            Tree& tree) {
-  Successors successors;
-  for (const ModelType* type : schema.models) {
-    successors[type->traits.layout] = layouts.FindRegistered(type->traits.id);
-  }
-
+void Unload(const Schema& schema, Copies copies, Parts& core, const Layouts& layouts,
+            Components& components, Tree& tree) {
+  const Successors successors(schema, copies, layouts);
   absl::flat_hash_set<const ModelType*> lost_types;
   std::vector<Model*> living_lost;
   components.ForEach([&](Model& model) {
@@ -54,22 +75,25 @@ void Unload(const Schema& schema, Parts& core, const Layouts& layouts, Component
     if (IsLost(*state.type, successors)) {
       lost_types.insert(state.type);
       if (!state.buried) living_lost.push_back(&model);
-    } else if (const auto found = successors.find(state.type->traits.layout);
-               found != successors.end()) {
-      state.type = found->second;
+    } else {
+      state.type = successors.Of(*state.type);
     }
   });
   RemoveAll(living_lost, tree);
 
-  for (const ModelType* type : lost_types) {
-    for (const EventType* event : EventsOf(*type)) core.holds.Rehome(*event, nullptr);
-  }
   for (const ModelType* type : schema.models) {
+    const ModelType* successor = successors.Of(*type);
+    if (successor == nullptr && copies == Copies::kOwn) {
+      lost_types.insert(type);  // The listeners, and the events of other copies, stay.
+      continue;
+    }
     const std::vector<const EventType*> events = EventsOf(*type);
-    const ModelType* successor = successors[type->traits.layout];
     const std::vector<const EventType*> heirs =
         successor != nullptr ? EventsOf(*successor) : decltype(heirs)(events.size());
     for (std::size_t i = 0; i < events.size(); ++i) core.registry.Withdraw(*events[i], heirs[i]);
+  }
+  for (const ModelType* type : lost_types) {
+    for (const EventType* event : EventsOf(*type)) core.holds.CancelAllOf(*event);
   }
   components.FreeBuriedIf(
       [&](const Model& model) { return lost_types.contains(StateOf(model).type); });

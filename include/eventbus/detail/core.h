@@ -104,7 +104,7 @@ class Core : public ListenerHost {
                                        std::optional<std::uint64_t> id) = 0;
 
   virtual bool Register(const Schema& schema) = 0;
-  virtual void Unregister(const Schema& schema) noexcept = 0;
+  virtual void Unregister(const Schema& schema, bool accepted) noexcept = 0;
   // Both are valid until a registration begins or ends.
   virtual const EventType* FindRegistered(std::uint64_t id) const = 0;
   virtual std::span<const Schema* const> RegisteredSchemas() const = 0;

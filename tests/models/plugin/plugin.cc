@@ -18,5 +18,10 @@ extern "C" __attribute__((visibility("default"))) bool Start(eventbus::Bus& bus,
   return bus.Has<gear::Armor>(entity);
 }
 
+extern "C" __attribute__((visibility("default"))) bool AddGem(eventbus::Bus& bus,
+                                                              eventbus::Entity entity) {
+  return !bus.Add<gear::Gem>(entity).removed();
+}
+
 // Unloading alone would do this, but only once the loader has decided to.
 extern "C" __attribute__((visibility("default"))) void Stop() { registration = {}; }

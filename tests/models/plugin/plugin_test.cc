@@ -23,11 +23,14 @@ class Plugin {
     EXPECT_EQ(dlopen(path_, RTLD_NOW | RTLD_NOLOAD), nullptr) << "It is still loaded.";
   }
 
-  bool Start(Bus& bus, Entity entity) {
-    return reinterpret_cast<bool (*)(Bus&, Entity)>(dlsym(handle_, "Start"))(bus, entity);
-  }
+  bool Start(Bus& bus, Entity entity) { return Call("Start", bus, entity); }
+  bool AddGem(Bus& bus, Entity entity) { return Call("AddGem", bus, entity); }
 
  private:
+  bool Call(const char* name, Bus& bus, Entity entity) {
+    return reinterpret_cast<bool (*)(Bus&, Entity)>(dlsym(handle_, name))(bus, entity);
+  }
+
   const char* path_;
   void* handle_;
 };
@@ -78,8 +81,40 @@ TEST_F(ModelsOfAPlugin, AnotherLayoutIsRefusedWhileOneIsAlive) {
   EXPECT_FALSE(plugin.Start(bus, knight));  // It tries Register, Add and Has.
   const auto conflict = testing::HasSubstr("gear.Armor is in use with two different layouts");
   EXPECT_THAT(Errors(), testing::ElementsAre(conflict, conflict, conflict));
-  bus.Flush();  // Frees the stand-in that Add returned.
   EXPECT_EQ(armor.name(), "host");
+}
+
+TEST_F(ModelsOfAPlugin, GoWithARefusedRegistrationAndLeaveThoseOfTheHost) {
+  Listen<ComponentAdded<gear::Gem>>("gem");
+  Listen<Armor::NameChanged>("name");
+  {
+    const Hold hold(bus);
+    bus.Add<Armor>(knight, {.gems = {{}}});
+    Plugin plugin(NEW_PLUGIN);
+    EXPECT_FALSE(plugin.Start(bus, knight));
+    EXPECT_TRUE(plugin.AddGem(bus, knight));  // That layout is the host's too.
+  }
+  bus.Flush();
+  EXPECT_EQ(Errors().size(), 3);
+  EXPECT_FALSE(bus.Has<gear::Gem>(knight));
+  EXPECT_EQ(bus.Get<Armor>(knight)->gems().size(), 1);
+  bus.Get<Armor>(knight)->set_name("host");
+  EXPECT_EQ(Heard(), "gem name");
+}
+
+TEST_F(ModelsOfAPlugin, OutliveARefusedRegistrationIfTheHostHasTheirLayoutRegistered) {
+  const Registration registration = bus.Register(gear::kGearSchema);
+  Listen<ComponentAdded<gear::Gem>>("gem");
+  {
+    const Hold hold(bus);
+    Plugin plugin(NEW_PLUGIN);
+    plugin.Start(bus, knight);
+    plugin.AddGem(bus, knight);
+  }
+  bus.Flush();
+  EXPECT_EQ(Errors().size(), 2);  // Register and Add.
+  EXPECT_EQ(Heard(), "gem");
+  EXPECT_TRUE(bus.Remove<gear::Gem>(knight));
 }
 
 }  // namespace
