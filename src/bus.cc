@@ -254,8 +254,9 @@ class BusCore final : public Core, public Parts {
   void Unregister(const Schema& schema, bool accepted) noexcept override {
     if (accepted) {
       registry.Remove(schema);
-    } else if (models_ != nullptr) {
-      UnloadRefused(*models_, schema);
+    } else {
+      registry.RemoveRefused(schema);
+      if (models_ != nullptr) UnloadRefused(*models_, schema);
     }
     listeners.ReapAll();
   }

@@ -169,11 +169,7 @@ void Holds::Rehome(const EventType& type, const EventType* successor) {
 }
 
 void Holds::CancelAllOf(const EventType& row) {
-  for (Lane* lane : {&waiting_, &held_}) {
-    ForEachRecord(*lane, [&](Record& record) {
-      if (record.type == &row) Cancel(*lane, record);
-    });
-  }
+  for (Lane* lane : {&waiting_, &held_}) detail::CancelAllOf(*lane, row);
 }
 
 void Holds::Clear() {

@@ -122,6 +122,10 @@ void Queue::Rehome(const EventType& type, const EventType* successor) {
   ForEachLane([&](Lane& lane) { cancelled_ += detail::Rehome(lane, type, successor); });
 }
 
+void Queue::CancelAllOf(const EventType& row) {
+  ForEachLane([&](Lane& lane) { cancelled_ += detail::CancelAllOf(lane, row); });
+}
+
 void Queue::Close() noexcept {
   ForEachLane([](Lane& lane) { lane.closed.store(true, std::memory_order_relaxed); });
   Clear();

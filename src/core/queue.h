@@ -40,6 +40,7 @@ class Queue {
 
   void Clear();
   void Rehome(const EventType& type, const EventType* successor);
+  void CancelAllOf(const EventType& row);
   // Posters refuse everything from now on.
   void Close() noexcept;
 

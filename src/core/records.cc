@@ -125,6 +125,14 @@ std::size_t Rehome(Lane& lane, const EventType& type, const EventType* successor
   return cancelled;
 }
 
+std::size_t CancelAllOf(Lane& lane, const EventType& row) {
+  std::size_t cancelled = 0;
+  ForEachRecord(lane, [&](Record& record) {
+    if (record.type == &row && Cancel(lane, record)) ++cancelled;
+  });
+  return cancelled;
+}
+
 void DropAll(Lane& lane) {
   for (std::uint64_t left = lane.size(); left > 0; --left) const TakenRecord dropped(lane);
   lane.PublishProgress();

@@ -56,6 +56,9 @@ bool Cancel(Lane& lane, Record& record);
 // or are cancelled if that is null. Returns how many were.
 std::size_t Rehome(Lane& lane, const EventType& type, const EventType* successor);
 
+// Cancels the records of this very row, and spares those of any other copy. Returns how many.
+std::size_t CancelAllOf(Lane& lane, const EventType& row);
+
 // Takes every record and destroys its event. None may be in delivery.
 void DropAll(Lane& lane);
 

@@ -33,6 +33,18 @@ void Registry::Remove(const Schema& schema) noexcept {
   for (Hook* hook : hooks_) hook->AfterUnregister(schema);
 }
 
+void Registry::RemoveRefused(const Schema& schema) noexcept {
+  for (const EventType* type : schema.events) {
+    const EventType* kept = Find(type->traits.id);
+    if (kept != nullptr && kept->traits.layout == type->traits.layout) {
+      Withdraw(*type, kept);
+    } else {
+      queue_.CancelAllOf(*type);
+      holds_.CancelAllOf(*type);
+    }
+  }
+}
+
 // Returns a row of the same type that is still registered, if there is one.
 const EventType* Registry::Forget(const EventType& type) noexcept {
   auto& registered = channels_.Find(type.traits.id)->registered;

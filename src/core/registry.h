@@ -27,6 +27,9 @@ class Registry {
   // Leaves the listeners that it ends for Reap.
   void Remove(const Schema& schema) noexcept;
 
+  // For a schema that Add refused: its module's queued and held events must not outlive it either.
+  void RemoveRefused(const Schema& schema) noexcept;
+
   // The row of a registered event, or null. It is valid until a registration ends.
   const EventType* Find(std::uint64_t id) const {
     const Channel* channel = channels_.Find(id);

@@ -146,6 +146,7 @@ absl::StatusOr<Player> Player::Open(Bus& bus, const std::filesystem::path& path)
 }
 
 absl::StatusOr<Player> Player::Open(Bus& bus, std::unique_ptr<std::istream> stream) {
+  if (stream == nullptr) return absl::InvalidArgumentError("the stream is null");
   detail::RecordReader reader(std::move(stream));
   absl::StatusOr<detail::Prologue> prologue = reader.Start();
   if (!prologue.ok()) return prologue.status();

@@ -180,6 +180,7 @@ absl::StatusOr<Recorder> Recorder::Create(Bus& bus, const std::filesystem::path&
 
 absl::StatusOr<Recorder> Recorder::Create(Bus& bus, std::unique_ptr<std::ostream> stream,
                                           const RecorderOptions& options) {
+  if (stream == nullptr) return absl::InvalidArgumentError("the stream is null");
   if (absl::Status status = CheckInputs(options); !status.ok()) return status;
   detail::Prologue prologue{.types = {}, .header = options.header};
   for (const EventType* type : options.inputs) prologue.types.emplace_back(type->name);

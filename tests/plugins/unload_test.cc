@@ -150,5 +150,17 @@ TEST_F(Plugins, TwoLiveLayoutsAreAnErrorAndNoBytesAreReinterpreted) {
   EXPECT_EQ(ModuleHeard(), "module:loot ");
 }
 
+TEST_F(Plugins, ARefusedModuleTakesItsQueuedEventsAlongToo) {
+  const Loaded old_module = Load(MODULE_V1);
+  ASSERT_TRUE(old_module->Register());
+  {
+    const Loaded new_module = Load(MODULE_V2);
+    EXPECT_FALSE(new_module->Register());
+    ExpectOneError("mod.Loot");
+    new_module->Post();
+  }
+  EXPECT_EQ(bus.Flush(), 4U);
+}
+
 }  // namespace
 }  // namespace plugins

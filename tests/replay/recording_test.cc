@@ -409,6 +409,13 @@ TEST_F(Recording, ARecorderAndAPlayerMayOutliveTheirBus) {
   EXPECT_TRUE(recorder.Finish().ok());
 }
 
+TEST_F(Recording, ANullStreamIsRefused) {
+  Bus any;
+  const absl::Status refusal = absl::InvalidArgumentError("the stream is null");
+  EXPECT_EQ(Recorder::Create(any, std::unique_ptr<std::ostream>(), {}).status(), refusal);
+  EXPECT_EQ(Player::Open(any, std::unique_ptr<std::istream>()).status(), refusal);
+}
+
 TEST_F(Recording, AListenerMayDestroyThePlayer) {
   const std::string bytes = RecordEverything();
   Game game(Collecting({}));
