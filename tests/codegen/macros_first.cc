@@ -16,7 +16,7 @@
 #include "awkward.eventbus.h"
 
 static_assert(ERROR == 7 && GAME_OVER == 8 && major(0x300) == 3 && min(1, 2) == 1);
-static_assert(sizeof(near OPTIONAL Status) == sizeof(int));
+static_assert(std::is_same_v<near OPTIONAL Status, int>);
 static_assert(static_cast<int>(system_::namespace_::Level::ERROR_) == 1);
 
 #undef PlaySound
