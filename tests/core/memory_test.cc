@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "eventbus/hold.h"
+#include "eventbus/named.h"
 #include "tests/bus_test.h"
 #include "tests/core/events.eventbus.h"
 
@@ -95,6 +96,25 @@ TEST_F(Memory, ASteadyFrameAllocatesNothing) {
   for (int i = 1; i < 500; ++i) frame();
   EXPECT_EQ(counts.allocations, before);
   EXPECT_EQ(calls, 500 * each);
+}
+
+TEST_F(Memory, ANamedSendOrAShortPostAllocatesNothing) {
+  int sum = 0;
+  auto healing =
+      Named("heal").Subscribe(bus, {.on = Mask{1}}, [&](int n, std::string_view) { sum += n; });
+  const std::string name = "heal";
+  const std::string essay(1000, 'x');
+  const auto allocations_of_a_round = [&] {
+    const std::size_t before = counts.allocations;
+    Named(name).Send(bus, {1, essay});
+    Named(name).Send(bus, Mask{1}, {1, essay});
+    Named(name).Post(bus, {1, "a potion of some strength"});
+    bus.Flush();
+    return counts.allocations - before;
+  };
+  EXPECT_GT(allocations_of_a_round(), 0U);
+  EXPECT_EQ(allocations_of_a_round(), 0U);
+  EXPECT_EQ(sum, 6);
 }
 
 TEST_F(Memory, AnEntityTakesAtMost64Bytes) {

@@ -2,12 +2,9 @@
 
 #include "eventbus/named.h"
 
-#include <atomic>
 #include <cstdint>
-#include <cstdlib>
 #include <limits>
 #include <memory>
-#include <new>
 #include <set>
 #include <string>
 #include <string_view>
@@ -17,18 +14,6 @@
 #include "eventbus/hold.h"
 #include "tests/bus_test.h"
 #include "tests/core/events.eventbus.h"
-
-namespace {
-std::atomic<int> allocations = 0;
-}
-
-EVENTBUS_NOINLINE void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
-  ++allocations;
-  return std::malloc(size);
-}
-EVENTBUS_NOINLINE void* operator new(std::size_t size) { return operator new(size, std::nothrow); }
-EVENTBUS_NOINLINE void operator delete(void* memory) noexcept { std::free(memory); }
-EVENTBUS_NOINLINE void operator delete(void* memory, std::size_t) noexcept { std::free(memory); }
 
 namespace eventbus {
 namespace {
@@ -226,24 +211,6 @@ TEST_F(Names, APosterPostsFromAnotherThread) {
 
   Poster orphan = Bus().MakePoster();
   EXPECT_FALSE(kHeal.Post(orphan));
-}
-
-TEST_F(Names, ASendOrAShortPostAllocatesNothing) {
-  int sum = 0;
-  auto healing = kHeal.Subscribe(bus, {.on = Mask{1}}, [&](int n, std::string_view) { sum += n; });
-  const std::string name = "heal";
-  const std::string essay(1000, 'x');
-  const auto allocations_of_a_round = [&] {
-    const int before = allocations;
-    Named(name).Send(bus, {1, essay});
-    Named(name).Send(bus, Mask{1}, {1, essay});
-    Named(name).Post(bus, {1, "a potion of some strength"});
-    bus.Flush();
-    return allocations - before;
-  };
-  EXPECT_GT(allocations_of_a_round(), 0);
-  EXPECT_EQ(allocations_of_a_round(), 0);
-  EXPECT_EQ(sum, 6);
 }
 
 class NamesAtTheLimits : public Names {
