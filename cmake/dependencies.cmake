@@ -2,6 +2,12 @@
 
 find_package(Threads REQUIRED)
 
+# CMake takes a folder named by -L in the linker's flags for one that the loader searches too, and
+# leaves it out of the run path. The plugin would then not find a prefix's libprotoc.
+foreach(prefix IN LISTS CMAKE_PREFIX_PATH)
+  list(REMOVE_ITEM CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES "${prefix}/lib")
+endforeach()
+
 # Tests compare generated code with protobuf's own, whoever builds the plugin.
 if((EVENTBUS_BUILD_PLUGIN OR (EVENTBUS_BUILD_TESTS AND NOT CMAKE_CROSSCOMPILING))
    AND NOT TARGET protobuf::libprotoc)
