@@ -2,9 +2,11 @@
 #ifndef EVENTBUS_SRC_CORE_LISTENER_TABLE_H_
 #define EVENTBUS_SRC_CORE_LISTENER_TABLE_H_
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -13,7 +15,7 @@
 
 namespace eventbus::detail {
 
-// Index 0 is no listener, and ends chains.
+// Index 0 is no listener, ends chains, and marks most tombstones.
 class ListenerTable {
  public:
   Listener& operator[](std::uint32_t index) const {
@@ -35,8 +37,18 @@ class ListenerTable {
   void ForEachIn(SlotList& list, Visitor visit) const {
     const Slot* slots = list.slots_begin();
     const Rank* ranks = list.ranks_begin();
-    for (std::uint32_t i = 0, size = list.size; i < size; ++i) {
-      if (Listener* listener = Of(slots[i], ranks[i])) visit(*listener, slots[i], ranks[i]);
+    // Tombstones fall at random, so they are weeded out a batch at a time, without a branch.
+    constexpr std::uint32_t kBatch = 64;
+    for (std::uint32_t first = 0, size = list.size; first < size; first += kBatch) {
+      std::array<std::uint32_t, kBatch> kept;
+      std::uint32_t count = 0;
+      for (std::uint32_t i = first; i < std::min(size, first + kBatch); ++i) {
+        kept[count] = i;
+        count += ranks[i].listener != 0 ? 1 : 0;
+      }
+      for (const std::uint32_t i : std::span(kept).first(count)) {
+        if (Listener* listener = Of(slots[i], ranks[i])) visit(*listener, slots[i], ranks[i]);
+      }
     }
   }
 

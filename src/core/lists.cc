@@ -198,8 +198,13 @@ void Lists::MoveLive(Channel& channel, Place place, SlotList& from, SlotList& to
 }
 
 void Lists::Remove(Channel& channel, Listener& listener) noexcept {
-  std::exchange(listener.slot, nullptr)->thunk = &RunRest;
-  ++channel.At(listener.place)->dead;
+  Slot* const slot = std::exchange(listener.slot, nullptr);
+  slot->thunk = &RunRest;
+  SlotList& list = *channel.At(listener.place);
+  ++list.dead;
+  if (channel.retired == nullptr) {  // Otherwise the slot may be in a retired list.
+    list.ranks_begin()[slot - list.slots_begin()].listener = 0;
+  }
   if (channel.mirrored && IsEntity(listener.place)) ++(*channel.global).dead;
 }
 

@@ -46,8 +46,9 @@ std::string Seat::Key() const {
 
 Model* Seats::Find(const Children& children, Position position) const {
   if (!IsMap(children)) return children.At(position.index);
-  const auto found = in_maps_.find(Name(&children, position.key));
-  return found == in_maps_.end() ? nullptr : (*found)->model;
+  const Name name(&children, position.key);
+  const auto found = in_maps_.find(Wanted{absl::Hash<Name>()(name), name});
+  return found == in_maps_.end() ? nullptr : found->seat->model;
 }
 
 bool Seats::Take(Seat& seat, Children& children, Position position) {
@@ -66,13 +67,13 @@ bool Seats::Take(Seat& seat, Children& children, Position position) {
   seat.key = std::move(key);
   seat.owner = children.owner->entity();
   seat.field_id = field.event.type->traits.id;
-  if (IsMap(children)) in_maps_.insert(&seat);
+  if (IsMap(children)) in_maps_.insert(EntryOf(seat));
   return renamed;
 }
 
 void Seats::Leave(Seat& seat) {
   Children& children = *seat.holder;
-  if (IsMap(children)) in_maps_.erase(&seat);
+  if (IsMap(children)) in_maps_.erase(EntryOf(seat));
   if (IsList(children)) seat.key = seat.Key();
   seat.holder = nullptr;
   if (IsSingular(children)) return;

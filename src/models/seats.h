@@ -46,20 +46,34 @@ class Seats {
  private:
   using Name = std::pair<const Children*, std::string_view>;
 
+  // The hash is kept, so that growing the set reads no seat.
+  struct Entry {
+    std::size_t hash;
+    const Seat* seat;
+  };
+  struct Wanted {
+    std::size_t hash;
+    Name name;
+  };
+
   static Name NameOf(const Seat* seat) { return {seat->holder, seat->key}; }
-  static Name NameOf(Name name) { return name; }
+  static Entry EntryOf(const Seat& seat) { return {absl::Hash<Name>()(NameOf(&seat)), &seat}; }
 
   struct Hash {
     using is_transparent = void;
-    std::size_t operator()(const auto& seat) const { return absl::Hash<Name>()(NameOf(seat)); }
+    std::size_t operator()(const auto& entry) const { return entry.hash; }
   };
 
   struct Equal {
     using is_transparent = void;
-    bool operator()(const auto& a, const auto& b) const { return NameOf(a) == NameOf(b); }
+    bool operator()(Entry a, Entry b) const { return a.seat == b.seat; }
+    bool operator()(Entry a, const Wanted& b) const {
+      return a.hash == b.hash && NameOf(a.seat) == b.name;
+    }
+    bool operator()(const Wanted& a, Entry b) const { return (*this)(b, a); }
   };
 
-  absl::flat_hash_set<const Seat*, Hash, Equal> in_maps_;
+  absl::flat_hash_set<Entry, Hash, Equal> in_maps_;
   std::uint64_t turns_ = 0;
 };
 
