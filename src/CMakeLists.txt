@@ -28,6 +28,7 @@ eventbus_add_library(eventbus
     models/seats.cc
     models/tree.cc
     models/unload.cc
+    named/listened.cc
     named/named.cc
     promise/promise.cc
     reflect/dynamic_event.cc

@@ -12,6 +12,7 @@
 #include "src/core/parts.h"
 #include "src/core/records.h"
 #include "src/models/layer.h"
+#include "src/named/listened.h"
 #include "src/named/named_type.h"
 
 namespace eventbus::detail {
@@ -268,7 +269,18 @@ class BusCore final : public Core, public Parts {
 
   std::span<const Schema* const> RegisteredSchemas() const override { return registry.schemas(); }
 
+  std::uint64_t EndedRegistrations() const override { return registry.removals(); }
+
   const EventType& NamedType() const override { return kNamedType; }
+
+  std::vector<std::string> ListenedNames() override { return detail::ListenedNames(*this); }
+
+  bool AnyListenerFits(const NamedEvent& event) override {
+    return detail::AnyListenerFits(*this, event);
+  }
+
+  void AddWitness(Witness& witness) override { router.AddWitness(witness); }
+  void RemoveWitness(Witness& witness) noexcept override { router.RemoveWitness(witness); }
 
   Models& models() override {
     CheckThread();

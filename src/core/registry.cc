@@ -29,6 +29,7 @@ bool Registry::Add(const Schema& schema) {
 
 void Registry::Remove(const Schema& schema) noexcept {
   schemas_.erase(std::ranges::find(schemas_, &schema));
+  ++removals_;
   for (const EventType* type : schema.events) Withdraw(*type, Forget(*type));
   for (Hook* hook : hooks_) hook->AfterUnregister(schema);
 }

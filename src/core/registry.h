@@ -44,6 +44,7 @@ class Registry {
 
   // One for each live registration.
   const std::vector<const Schema*>& schemas() const { return schemas_; }
+  std::uint64_t removals() const { return removals_; }
 
   // Ends whatever depends on this copy of a row, which `successor` replaces unless it is null.
   void Withdraw(const EventType& type, const EventType* successor) noexcept;
@@ -57,6 +58,7 @@ class Registry {
   Queue& queue_;
   const std::vector<Hook*>& hooks_;
   std::vector<const Schema*> schemas_;
+  std::uint64_t removals_ = 0;
 };
 
 }  // namespace eventbus::detail

@@ -107,6 +107,9 @@ Outcome Router::Deliver(const Envelope& envelope, const Audience& audience, cons
     for (const Hearing& base : bases) --base.channel->pins;
   };
 
+  for (Witness* witness : witnesses_) {
+    if (terms.pass != Pass::kImmediate) witness->BeforeDelivery(envelope);
+  }
   if (envelope.global()) {
     Step(trip, kGlobalPlace, /*bus_wide=*/true);
   } else if (envelope.type->traits.bubbles) {
@@ -116,7 +119,11 @@ Outcome Router::Deliver(const Envelope& envelope, const Audience& audience, cons
   } else {
     Step(trip, std::nullopt, /*bus_wide=*/true);
   }
-  return trip.delivery.consumed ? Outcome::Consumed() : Outcome();
+  const Outcome outcome = trip.delivery.consumed ? Outcome::Consumed() : Outcome();
+  for (Witness* witness : witnesses_) {
+    if (terms.pass != Pass::kImmediate) witness->AfterDelivery(envelope, outcome);
+  }
+  return outcome;
 }
 
 void Router::Walk(Trip& trip, const Envelope& envelope) {

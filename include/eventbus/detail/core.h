@@ -10,8 +10,10 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "eventbus/detail/compiler.h"
 #include "eventbus/detail/envelope.h"
@@ -33,6 +35,8 @@ class Lane;
 struct Listener;
 struct ListenerOps;
 class Models;
+struct NamedEvent;
+class Witness;
 
 // For handles that may outlive their bus.
 class CoreRef {
@@ -108,9 +112,17 @@ class Core : public ListenerHost {
   // Both are valid until a registration begins or ends.
   virtual const EventType* FindRegistered(std::uint64_t id) const = 0;
   virtual std::span<const Schema* const> RegisteredSchemas() const = 0;
+  // Whatever keeps pointers into registered schemas forgets them when this count changes.
+  virtual std::uint64_t EndedRegistrations() const = 0;
 
   // The row that all named events share.
   virtual const EventType& NamedType() const = 0;
+  virtual std::vector<std::string> ListenedNames() = 0;  // Sorted.
+  // Whether a listener of the name, wherever it is, takes these arguments.
+  virtual bool AnyListenerFits(const NamedEvent& event) = 0;
+
+  virtual void AddWitness(Witness& witness) = 0;
+  virtual void RemoveWitness(Witness& witness) noexcept = 0;
 
   // The models layer, which the first call switches on.
   virtual Models& models() = 0;
