@@ -71,6 +71,7 @@ _ABSEIL_PARTS = [
     "btree",
     "flat_hash_map",
     "flat_hash_set",
+    "function_ref",
     "node_hash_map",
     "statusor",
     "str_format",

@@ -3,11 +3,13 @@ add_library(eventbus_codegen STATIC
   containment.cc
   cpp_text.cc
   cpp_types.cc
+  descriptors.cc
   emit_event.cc
   emit_header.cc
   emit_members.cc
   emit_model.cc
   emit_source.cc
+  emit_system.cc
   generator.cc
   identifiers.cc
   model_rules.cc
@@ -15,13 +17,16 @@ add_library(eventbus_codegen STATIC
   option_reader.cc
   output.cc
   reader.cc
-  rules.cc)
+  rules.cc
+  system_reader.cc
+  system_rules.cc)
 eventbus_set_warnings(eventbus_codegen)
 eventbus_compile_by_folder(eventbus_codegen)
 target_include_directories(eventbus_codegen
   PUBLIC "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/include")
 target_link_libraries(eventbus_codegen PUBLIC
-  protobuf::libprotoc protobuf::libprotobuf absl::flat_hash_map absl::flat_hash_set absl::strings)
+  protobuf::libprotoc protobuf::libprotobuf absl::flat_hash_map absl::flat_hash_set
+  absl::function_ref absl::strings)
 
 add_executable(protoc-gen-eventbus main.cc)
 eventbus_set_warnings(protoc-gen-eventbus)

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "eventbus/event_type.h"
+#include "eventbus/options.h"
 #include "eventbus/schema.h"
 
 namespace eventbus::codegen {
@@ -87,6 +88,7 @@ struct Field : Declaration {
   std::string event_name;  // Names: in a model, what its FieldChanged is called.
 
   bool holds_models() const;  // In a model, as children. Elsewhere it holds their Fields.
+  bool is_silent() const { return !options.event && !options.event_name; }
   bool is_text() const { return type == ValueType::kString || type == ValueType::kBytes; }
   bool is_collection() const { return shape == Shape::kList || shape == Shape::kMap; }
 };
@@ -111,6 +113,7 @@ struct Message : Type {
   std::optional<EventOptions> event;
   std::optional<TypeOptions> external;
   bool is_model = false;
+  bool built_in = false;  // One of the library's own events, whose class is not generated.
   std::vector<Field> fields;
   std::deque<Oneof> oneofs;
   std::vector<const Message*> nested_messages;
@@ -137,6 +140,47 @@ struct Message : Type {
 
 inline bool Field::holds_models() const { return message != nullptr && message->is_model; }
 
+// The events that every model has, beside those of its fields.
+inline constexpr const char* kEventsOfEveryModel[] = {"Changed", "ComponentAdded",
+                                                      "ComponentRemoved"};
+
+// An event that a contract names.
+struct EventRef {
+  const Message* message = nullptr;  // The event, or its model. Null after an error.
+  std::string member{};              // Which of a model's events it is.
+  const Field* field = nullptr;      // Systems: the field, where it is a field's.
+
+  friend bool operator==(const EventRef&, const EventRef&) = default;
+};
+
+// (eventbus.listener), as written.
+struct ListenerOptions {
+  std::string event;
+  std::optional<int> priority;
+  std::optional<int> custom_priority;
+  std::vector<std::string> with;
+  bool once = false;
+  bool immediate = false;
+  bool force = false;
+};
+
+// An rpc of a contract. Its cpp_name is the method's.
+struct Listener : Declaration {
+  ListenerOptions options;
+  EventRef event;
+  std::vector<const Message*> with;
+
+  int priority() const {
+    return options.custom_priority.value_or(options.priority.value_or(kNormal));
+  }
+};
+
+// A service that is a contract.
+struct System : Type {
+  std::vector<Listener> listeners;
+  std::vector<EventRef> sends;
+};
+
 // Messages that all contain each other, or one that is in no such cycle. Bases come first.
 using Cluster = std::vector<const Message*>;
 
@@ -151,11 +195,15 @@ struct File {
   bool well_known = false;
   std::deque<Enum> enums;        // Nested ones too, as declared.
   std::deque<Message> messages;  // Likewise.
+  std::vector<System> systems;
+  std::deque<Message> built_in_events;  // Only the options file has any.
   std::vector<const File*> public_imports;
 
   std::vector<Cluster> clusters;  // Containment: each after those that it holds.
   std::string cpp_namespace;      // Names: as in "a::b", or empty.
   std::string schema_name;        // Names: as in "kCombatSchema".
+
+  bool has_types() const { return !enums.empty() || !messages.empty() || !systems.empty(); }
 };
 
 // The files to generate and every file that they need.

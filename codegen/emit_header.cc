@@ -13,6 +13,7 @@
 #include "codegen/emit_event.h"
 #include "codegen/emit_members.h"
 #include "codegen/emit_model.h"
+#include "codegen/emit_system.h"
 #include "codegen/identifiers.h"
 #include "codegen/names.h"
 #include "eventbus/version.h"
@@ -28,6 +29,7 @@ class Includes {
     for (const Definitions* definitions : {&output.own, &output.well_known}) {
       for (const Message* message : definitions->messages) Add(*message);
     }
+    for (const System& system : file_.systems) Add(system);
   }
 
   // <windows.h> makes macros of min and max, which a standard header may not survive. The first
@@ -53,10 +55,10 @@ class Includes {
 
   void AddPublicImports(const File& file) {
     for (const File* imported : file.public_imports) {
-      if (imported->messages.empty() && imported->enums.empty()) {
-        AddPublicImports(*imported);
-      } else {
+      if (imported->has_types()) {
         Add(*imported);
+      } else {
+        AddPublicImports(*imported);
       }
     }
   }
@@ -73,6 +75,24 @@ class Includes {
       } else if (field.is_collection()) {
         library_.insert("eventbus/value_collections.h");
       }
+    }
+  }
+
+  // With what it sends, which its implementation will need.
+  void Add(const System& system) {
+    library_.insert("eventbus/contract.h");
+    for (const EventRef& event : system.sends) Add(event);
+    for (const Listener& listener : system.listeners) {
+      Add(listener.event);
+      for (const Message* component : listener.with) Add(*component->file);
+    }
+  }
+
+  void Add(const EventRef& event) {
+    if (!event.message->built_in) {
+      Add(*event.message->file);
+    } else if (event.message->name != "BeforeDestroy") {
+      library_.insert("eventbus/tree_events.h");
     }
   }
 
@@ -223,8 +243,9 @@ std::string EmitHeader(const Output& output, const Parameters& parameters) {
     body =
         absl::Substitute("\nnamespace $0 {\n$1\n}  // namespace $0\n", kWellKnownNamespace, body);
   }
-  body += InNamespace(file, absl::Substitute("$0$1\nextern $2const ::eventbus::Schema $3;\n",
-                                             types.Emit(output.own), NotesOnLeftOut(file),
+  std::string own = types.Emit(output.own) + NotesOnLeftOut(file);
+  for (const System& system : file.systems) own += EmitSystem(system);
+  body += InNamespace(file, absl::Substitute("$0\nextern $1const ::eventbus::Schema $2;\n", own,
                                              parameters.ExportPrefix(), file.schema_name));
   // The hash tells "a/b.proto" from "a_b.proto", and one package's "events.proto" from another's.
   const std::string guard = absl::AsciiStrToUpper(

@@ -73,7 +73,7 @@ std::string FieldTraits(const Message& model) {
     const Message* held = IsEdited(field) ? nullptr : field.message;
     absl::StrAppend(
         &rows, "      {.event_name = ", StringLiteral(model.full_name + "." + field.event_name),
-        field.options.event || field.options.event_name ? "" : ", .silent = true",
+        field.is_silent() ? ", .silent = true" : "",
         field.options.bubbles ? ", .bubbles = true" : "",
         held && !held->external && !held->externals.empty() ? ", .may_lack_equality = true" : "",
         "},\n");

@@ -14,6 +14,7 @@
 #include "codegen/output.h"
 #include "codegen/reader.h"
 #include "codegen/rules.h"
+#include "codegen/system_rules.h"
 #include "google/protobuf/io/coded_stream.h"
 #include "google/protobuf/io/zero_copy_stream.h"
 
@@ -59,6 +60,7 @@ bool Generator::GenerateAll(const std::vector<const pb::FileDescriptor*>& descri
   AnalyzeContainment(files);
   CheckRules(files, errors);
   AssignNames(files, errors);
+  CheckSystems(files, errors);
   if (!errors.empty()) {
     *error = errors.Report();
     return false;

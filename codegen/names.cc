@@ -119,8 +119,7 @@ std::string NamespaceOf(const File& file, Errors& errors) {
     part = Escape(part, HidesNamespace(part) || (&part == parts.data() && IsGlobalName(part)));
   }
   std::string name = absl::StrJoin(parts, "::");
-  const bool has_types = !file.messages.empty() || !file.enums.empty();
-  if (IsAnyOf(name, {"eventbus", "eventbus::detail", kWellKnownNamespace}) && has_types &&
+  if (IsAnyOf(name, {"eventbus", "eventbus::detail", kWellKnownNamespace}) && file.has_types() &&
       !absl::StartsWith(file.path, "eventbus/")) {
     errors.Add(where, absl::StrCat("The namespace ", name, " belongs to the library"),
                "Choose another package, or set (eventbus.file).cpp_namespace");
@@ -219,6 +218,11 @@ void ClaimTypes(const File& file, NameTable& names, Errors& errors) {
     }
     ClaimMembers(message, errors);
   }
+  for (const System& system : file.systems) {
+    names.Claim(system.cpp_name, system);
+    NameTable methods(errors);
+    for (const Listener& listener : system.listeners) methods.Claim(listener.cpp_name, listener);
+  }
 }
 
 void NameFile(File& file, Errors& errors) {
@@ -232,6 +236,10 @@ void NameFile(File& file, Errors& errors) {
   for (Enum& type : file.enums) {
     NameType(type);
     NameValues(type, errors);
+  }
+  for (System& system : file.systems) {
+    NameType(system, system.name == "Connect");
+    for (Listener& listener : system.listeners) listener.cpp_name = Escape(listener.name);
   }
 }
 

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <initializer_list>
 #include <optional>
-#include <set>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "codegen/descriptors.h"
 #include "google/protobuf/descriptor.pb.h"
 #include "google/protobuf/unknown_field_set.h"
 
@@ -21,11 +21,23 @@ class Values {
   explicit Values(const pb::Message& message) : message_(message) {}
 
   bool Flag(const char* name) const { return Get(name, &pb::Reflection::GetBool).value_or(false); }
+  std::optional<int> Integer(const char* name) const {
+    return Get(name, &pb::Reflection::GetInt32);
+  }
   std::optional<double> Real(const char* name) const {
     return Get(name, &pb::Reflection::GetDouble);
   }
   std::optional<std::string> Text(const char* name) const {
     return Get(name, &pb::Reflection::GetString);
+  }
+  std::vector<std::string> Texts(const char* name) const {
+    const pb::Reflection& reflection = *message_.GetReflection();
+    const pb::FieldDescriptor* field = message_.GetDescriptor()->FindFieldByName(name);
+    std::vector<std::string> texts;
+    for (int i = 0; field != nullptr && i < reflection.FieldSize(message_, field); ++i) {
+      texts.push_back(reflection.GetRepeatedString(message_, field, i));
+    }
+    return texts;
   }
 
   // `choices` are the meanings of the enum's numbers, from 1.
@@ -80,17 +92,8 @@ void AddExtensions(const Scope& scope, std::vector<const pb::FieldDescriptor*>& 
 }  // namespace
 
 OptionReader::OptionReader(const pb::FileDescriptor& file, Errors& errors) : errors_(errors) {
-  std::vector<const pb::FileDescriptor*> pending = {&file};
-  for (int i = 0; i < file.dependency_count(); ++i) pending.push_back(file.dependency(i));
-  std::set<const pb::FileDescriptor*> seen;
-  while (!pending.empty()) {
-    const pb::FileDescriptor* visible = pending.back();
-    pending.pop_back();
-    if (!seen.insert(visible).second) continue;
+  for (const pb::FileDescriptor* visible : VisibleFiles(file)) {
     AddExtensions(*visible, visible_extensions_);
-    for (int i = 0; i < visible->public_dependency_count(); ++i) {
-      pending.push_back(visible->public_dependency(i));
-    }
   }
 }
 
@@ -124,6 +127,28 @@ void OptionReader::Read(const pb::FieldDescriptor& descriptor, Field& field) {
                    .event = values.Flag("event"),
                    .bubbles = values.Flag("bubbles"),
                    .event_name = values.Text("event_name")};
+}
+
+std::optional<std::vector<std::string>> OptionReader::ReadSends(
+    const pb::ServiceDescriptor& descriptor, const Location& where) {
+  const auto found = Find(descriptor.options(), "eventbus.system", where);
+  if (found == nullptr) return std::nullopt;
+  return Values(*found).Texts("sends");
+}
+
+std::optional<ListenerOptions> OptionReader::ReadListener(const pb::MethodDescriptor& descriptor,
+                                                          const Location& where) {
+  const auto found = Find(descriptor.options(), "eventbus.listener", where);
+  if (found == nullptr) return std::nullopt;
+  const Values values(*found);
+  return ListenerOptions{
+      .event = values.Text("event").value_or(""),
+      .priority = values.Choice("priority", {kCritical, kHigh, kNormal, kLow, kTrivial}),
+      .custom_priority = values.Integer("custom_priority"),
+      .with = values.Texts("with"),
+      .once = values.Flag("once"),
+      .immediate = values.Flag("immediate"),
+      .force = values.Flag("force")};
 }
 
 std::unique_ptr<pb::Message> OptionReader::Find(const pb::Message& options, const std::string& name,

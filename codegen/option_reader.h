@@ -3,6 +3,7 @@
 #define EVENTBUS_CODEGEN_OPTION_READER_H_
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,12 @@ class OptionReader {
   void Read(const google::protobuf::FileDescriptor& descriptor, File& file);
   void Read(const google::protobuf::Descriptor& descriptor, Message& message);
   void Read(const google::protobuf::FieldDescriptor& descriptor, Field& field);
+
+  // Each gives nothing where the option is not set.
+  std::optional<std::vector<std::string>> ReadSends(
+      const google::protobuf::ServiceDescriptor& descriptor, const Location& where);
+  std::optional<ListenerOptions> ReadListener(const google::protobuf::MethodDescriptor& descriptor,
+                                              const Location& where);
 
  private:
   // The value of the extension called `name`, or null where `options` does not set it.

@@ -50,6 +50,7 @@ class MacroFinder {
       }
       for (const Message* message : definitions->messages) NoteMembers(*message);
     }
+    for (const System& system : output.file.systems) NoteMembers(system);
     return std::move(macros_);
   }
 
@@ -66,6 +67,16 @@ class MacroFinder {
     for (const Message* external : message.externals) {
       Note(*external);
       for (const Field& field : external->fields) Note(field.cpp_name);
+    }
+  }
+
+  void NoteMembers(const System& system) {
+    Note(system);
+    for (const Listener& listener : system.listeners) {
+      Note(listener.cpp_name);
+      Note(*listener.event.message);
+      if (listener.event.field != nullptr) Note(listener.event.field->event_name);
+      for (const Message* component : listener.with) Note(*component);
     }
   }
 

@@ -7,7 +7,9 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "codegen/descriptors.h"
 #include "codegen/option_reader.h"
+#include "codegen/system_reader.h"
 #include "google/protobuf/descriptor.pb.h"
 
 namespace eventbus::codegen {
@@ -20,25 +22,11 @@ bool IsOptionsFile(const pb::FileDescriptor& file) {
   return file.package() == "eventbus" && file.FindMessageTypeByName("EntityRef") != nullptr;
 }
 
-Location ToLocation(const pb::FileDescriptor& file, const pb::SourceLocation& source) {
-  return {std::string(file.name()), source.start_line + 1, source.start_column + 1};
-}
-
 // Of the first statement that sets this field of FileDescriptorProto, or else the file's start.
 Location LocateInFile(const pb::FileDescriptor& file, int field_number) {
   pb::SourceLocation source{};
   return file.GetSourceLocation({field_number}, &source) ? ToLocation(file, source)
                                                          : Location{std::string(file.name())};
-}
-
-template <class Descriptor>
-void Declare(const Descriptor& descriptor, const pb::FileDescriptor& file, Declaration& out) {
-  pb::SourceLocation source{};
-  if (!descriptor.GetSourceLocation(&source)) source = {};  // A descriptor set may have none.
-  out.name = std::string(descriptor.name());
-  out.full_name = std::string(descriptor.full_name());
-  out.location = ToLocation(file, source);
-  out.comment = source.leading_comments + source.trailing_comments;
 }
 
 ValueType TypeOf(const PbField& field) {
@@ -124,7 +112,11 @@ class Reader {
     file.namespace_location =
         LocateInFile(descriptor, pb::FileDescriptorProto::kOptionsFieldNumber);
     file.well_known = absl::StartsWith(file.path, "google/protobuf/");
-    if (!IsOptionsFile(descriptor)) ReadContents(descriptor, file);
+    if (IsOptionsFile(descriptor)) {
+      ReadBuiltInEvents(descriptor, file);
+    } else {
+      ReadContents(descriptor, file);
+    }
     return file;
   }
 
@@ -154,8 +146,27 @@ class Reader {
       RefuseExtensionsOfClasses(*message);
     }
     RefuseExtensionsOfClasses(descriptor);
+    const auto find = [this](const pb::Descriptor& type) {
+      const Message* message = Find(type, messages_);
+      return message != nullptr ? message : Find(type, built_in_events_);
+    };
+    ReadSystems(descriptor, source.options, find, file, errors_);
     for (int i = 0; i < descriptor.public_dependency_count(); ++i) {
       file.public_imports.push_back(&Read(*descriptor.public_dependency(i)));
+    }
+  }
+
+  void ReadBuiltInEvents(const pb::FileDescriptor& descriptor, File& file) {
+    const pb::Descriptor* holder = descriptor.FindMessageTypeByName("BuiltIn");
+    OptionReader options(descriptor, errors_);
+    for (int i = 0; holder != nullptr && i < holder->nested_type_count(); ++i) {
+      Message& event = file.built_in_events.emplace_back();
+      built_in_events_[holder->nested_type(i)] = &event;
+      Declare(*holder->nested_type(i), descriptor, event);
+      options.Read(*holder->nested_type(i), event);
+      event.full_name = "eventbus." + event.name;
+      event.file = &file;
+      event.built_in = true;
     }
   }
 
@@ -263,6 +274,7 @@ class Reader {
   Errors& errors_;
   absl::flat_hash_map<const pb::FileDescriptor*, const File*> read_;
   absl::flat_hash_map<const pb::Descriptor*, Message*> messages_;
+  absl::flat_hash_map<const pb::Descriptor*, Message*> built_in_events_;
   absl::flat_hash_map<const pb::EnumDescriptor*, Enum*> enums_;
 };
 

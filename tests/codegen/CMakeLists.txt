@@ -27,8 +27,9 @@ set_target_properties(codegen_items PROPERTIES
 
 add_library(codegen_schemas STATIC macros_first.cc)
 eventbus_generate(TARGET codegen_schemas IMPORT_DIRS schemas "${here}" PROTOS ${random}
-                  schemas/awkward.proto schemas/combat.proto schemas/legacy.proto
-                  schemas/physics.proto schemas/types.proto)
+                  schemas/awkward.proto schemas/battle.proto schemas/combat.proto
+                  schemas/legacy.proto schemas/physics.proto schemas/systems.proto
+                  schemas/types.proto)
 eventbus_set_warnings(codegen_schemas)
 target_link_libraries(codegen_schemas PUBLIC codegen_items glm::glm)
 if(NOT MSVC)
@@ -54,7 +55,7 @@ if(EVENTBUS_BUILD_PLUGIN)
   eventbus_add_test(generator_test SOURCES generator_test.cc LIBRARIES eventbus_codegen)
 endif()
 eventbus_add_test(generated_test
-  SOURCES classes_test.cc protoc_side.cc reflection.cc tables_test.cc
+  SOURCES classes_test.cc protoc_side.cc reflection.cc systems_test.cc tables_test.cc
   LIBRARIES codegen_schemas codegen_protoc_classes absl::strings)
 set_source_files_properties(generator_test.cc tables_test.cc PROPERTIES
                             COMPILE_DEFINITIONS "SCHEMA_DIRS=\"$<JOIN:${import_dirs},|>\"")
