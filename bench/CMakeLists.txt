@@ -3,17 +3,21 @@ find_package(EnTT 3.16 CONFIG QUIET)
 
 add_executable(eventbus_bench
   core_bench.cc
+  frame_bench.cc
   harness.cc
   models_bench.cc
-  named_bench.cc)
+  named_bench.cc
+  variations_bench.cc)
 eventbus_set_warnings(eventbus_bench)
-eventbus_generate(TARGET eventbus_bench PROTOS events.proto models.proto IMPORT_DIRS "${PROJECT_SOURCE_DIR}")
+eventbus_generate(TARGET eventbus_bench PROTOS events.proto frame.proto models.proto
+                  IMPORT_DIRS "${PROJECT_SOURCE_DIR}")
 target_include_directories(eventbus_bench PRIVATE "${PROJECT_SOURCE_DIR}")
 target_link_libraries(eventbus_bench PRIVATE
   eventbus::eventbus benchmark::benchmark absl::str_format absl::strings)
 
 if(EnTT_FOUND)
-  target_sources(eventbus_bench PRIVATE entt_bench.cc entt_models_bench.cc)
+  target_sources(eventbus_bench PRIVATE
+    entt_bench.cc entt_frame_bench.cc entt_models_bench.cc entt_variations_bench.cc)
   target_link_libraries(eventbus_bench PRIVATE EnTT::EnTT)
 else()
   message(NOTICE "EnTT 3.16 was not found, so the benchmarks will have no ratios against it")
@@ -33,4 +37,5 @@ if(TARGET eventbus::wire AND TARGET protobuf::libprotobuf)
     target_link_libraries(eventbus_bench PRIVATE eventbus::enet PkgConfig::libenet)
   endif()
 endif()
+add_subdirectory(cold)
 add_subdirectory(debug)

@@ -5,19 +5,12 @@
 #include <entt/signal/sigh.hpp>
 #include <vector>
 
+#include "bench/entt_events.h"
 #include "bench/harness.h"
 #include "bench/workloads.h"
 
 namespace bench::peer {
 namespace {
-
-template <int kType>
-struct Numbered {
-  int amount() const { return value; }
-  int value;
-};
-
-using Hit = Numbered<-1>;
 
 template <int kListeners>
 void Send(benchmark::State& state) {

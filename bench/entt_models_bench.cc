@@ -5,17 +5,12 @@
 #include <utility>
 #include <vector>
 
+#include "bench/entt_events.h"
 #include "bench/harness.h"
 #include "bench/workloads.h"
 
 namespace bench::peer {
 namespace {
-
-struct HitOn {
-  int amount() const { return value; }
-  entt::entity target;
-  int value;
-};
 
 template <int kIndex>
 struct Tag {};
@@ -43,7 +38,7 @@ void Filter(benchmark::State& state) {
   });
   for (auto _ : state) {
     Hide(dispatcher);
-    dispatcher.trigger(HitOn{target, 1});
+    dispatcher.trigger(HitOn{{1}, target});
   }
   Finish(state, SumOf(tallies), state.iterations() * (4 + 12));
 }

@@ -2,6 +2,7 @@
 #ifndef EVENTBUS_BENCH_WORKLOADS_H_
 #define EVENTBUS_BENCH_WORKLOADS_H_
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <numeric>
@@ -74,6 +75,20 @@ constexpr int kQueuedPerFlush = 800;
 constexpr int kQueuedRun = kQueuedPerFlush / kQueuedTypes;
 constexpr int kLevels = 8;
 constexpr int kPostsPerThread = 200'000;
+constexpr int kCrowd = 1000;
+constexpr char kSentence[] = "a line that is too long for a short string";
+
+// Too large to be kept beside a subscription.
+template <int kWeight>
+struct Bulky {
+  template <class E>
+  void operator()(const E& event) const {
+    tally->sum += event.amount() * weights.back();
+  }
+
+  Tally* tally;
+  std::array<std::int64_t, 7> weights = {0, 0, 0, 0, 0, 0, kWeight};
+};
 
 }  // namespace bench
 
