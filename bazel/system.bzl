@@ -93,6 +93,7 @@ def eventbus_dependencies():
         modules = ["protobuf"],
         protoc = True,
     )
+    _system_library(name = "eventbus_libprotobuf", debian = "libprotobuf-dev", modules = ["protobuf"])
     _system_library(name = "eventbus_zlib", debian = "zlib1g-dev", modules = ["zlib"])
     _system_library(name = "eventbus_enet", debian = "libenet-dev", modules = ["libenet"])
     _system_library(name = "eventbus_gtest", debian = "libgmock-dev", modules = ["gmock_main"])

@@ -1,5 +1,5 @@
-# Decides whether eventbus::wire and eventbus::enet are built: each is, by default, wherever the
-# libraries that it needs are found.
+# Decides whether eventbus::wire, eventbus::enet and eventbus::console are built: each is, by
+# default, wherever the libraries that it needs are found.
 
 # eventbus_optional_layer(<option> <library> <what it needs> <condition>...)
 function(eventbus_optional_layer option library needs)
@@ -30,3 +30,7 @@ endif()
 eventbus_optional_layer(EVENTBUS_BUILD_ENET eventbus::enet
   "eventbus::wire, pkg-config and ENet (on Debian and Ubuntu: libenet-dev)"
   EVENTBUS_BUILD_WIRE AND TARGET PkgConfig::libenet)
+
+eventbus_optional_layer(EVENTBUS_BUILD_CONSOLE eventbus::console
+  "libprotobuf and UTF8-CPP (on Debian and Ubuntu: libprotobuf-dev libutfcpp-dev)"
+  TARGET protobuf::libprotobuf AND EVENTBUS_UTFCPP_DIR)

@@ -68,3 +68,20 @@ if(EVENTBUS_BUILD_ENET)
     PUBLIC eventbus_wire
     PRIVATE absl::flat_hash_map absl::strings PkgConfig::libenet)
 endif()
+
+if(EVENTBUS_BUILD_CONSOLE)
+  eventbus_add_library(console
+    SOURCES
+      console/arguments.cc
+      console/console.cc
+      console/event_names.cc
+      console/fields.cc
+      console/forms.cc
+      console/line.cc
+      console/outline.cc
+      console/targets.cc
+      console/words.cc
+    PUBLIC eventbus
+    PRIVATE absl::node_hash_map absl::strings protobuf::libprotobuf)
+  target_include_directories(eventbus_console SYSTEM PRIVATE "${EVENTBUS_UTFCPP_DIR}")
+endif()
