@@ -1,6 +1,7 @@
 eventbus_add_library(eventbus
   SOURCES
     bus.cc
+    core/call_sites.cc
     core/channels.cc
     core/entities.cc
     core/errors.cc
@@ -9,6 +10,7 @@ eventbus_add_library(eventbus
     core/holds.cc
     core/keys.cc
     core/lane.cc
+    core/lineup.cc
     core/list_pool.cc
     core/listeners.cc
     core/lists.cc

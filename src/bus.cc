@@ -32,6 +32,7 @@ class BusCore final : public Core, public Parts {
     }
     check_threads_ = false;
     *self_ = nullptr;
+    observers.Clear();  // From now on they cannot reach the bus to leave it.
     listeners.EndAll();
     listeners.ReapAll();
     holds.Clear();
@@ -109,19 +110,40 @@ class BusCore final : public Core, public Parts {
     return keys.FirstLike(entity, example);
   }
 
-  Outcome Send(const EventType& type, const void* event, Entity target,
-               bool posted_by_listener) override {
-    Envelope envelope(type, event, target);
-    envelope.origin.by_listener = posted_by_listener || dispatcher.depth > 0;
+  Outcome SendGlobal(const EventType& type, const void* event) override {
+    Envelope envelope(type, event);
+    envelope.origin.by_listener = dispatcher.depth > 0;
     return holds.Send(envelope);
+  }
+
+  Outcome SendTo(const EventType& type, const void* event, Entity target) override {
+    Envelope envelope(type, event, target);
+    envelope.origin.by_listener = dispatcher.depth > 0;
+    return dispatcher.IsAlive(target) ? holds.Send(envelope) : Refuse(envelope);
+  }
+
+  void SendPosted(const EventType& type, const void* event, Entity target,
+                  bool by_listener) override {
+    Envelope envelope(type, event, target);
+    envelope.origin.by_listener = by_listener;
+    envelope.origin.source = queue.source();
+    holds.Send(envelope);
   }
 
   Outcome Send(Envelope envelope) override {
     CheckThread();
-    if (!HasTargetIfNeeded(envelope)) return Outcome::Refused();
+    if (!HasTargetIfNeeded(envelope)) {
+      observers.Undelivered(envelope, Fate::kRefused);
+      return Outcome::Refused();
+    }
     if (envelope.origin.key && !envelope.target) envelope.target = keys.Find(*envelope.origin.key);
     envelope.origin.by_listener |= dispatcher.depth > 0;
     return holds.Send(envelope);
+  }
+
+  Outcome Refuse(const Envelope& envelope) override {
+    observers.Undelivered(envelope, Fate::kDeadTarget);
+    return Outcome::Refused();
   }
 
   void Settle() noexcept override {
@@ -185,8 +207,8 @@ class BusCore final : public Core, public Parts {
     return lane;
   }
 
-  Listener* AddListener(const Topic& topic, const SubscribeOptions& options,
-                        const ListenerOps* ops) override {
+  Listener* AddListener(const Topic& topic, const SubscribeOptions& options, const ListenerOps* ops,
+                        const CallSite& site) override {
     CheckThread();
     const std::optional<std::uint16_t> filter =
         options.with.component_ids.empty() ? 0 : filters.Intern(options.with);
@@ -208,7 +230,7 @@ class BusCore final : public Core, public Parts {
     absl::Cleanup undo = [&] {
       if (IsEntity(*place)) keys.FreeIfUnused(*place);
     };
-    Listener& listener = listeners.Add(*channel, *place, options, *filter, *ops);
+    Listener& listener = listeners.Add(*channel, *place, options, *filter, *ops, site);
     std::move(undo).Cancel();
     if (options.force && IsEntity(*place)) {
       for (Hook* hook : hooks) hook->AfterForce(*place);

@@ -9,6 +9,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "eventbus/call_site.h"
 #include "eventbus/context.h"
 #include "eventbus/detail/compiler.h"
 #include "eventbus/detail/core.h"
@@ -180,32 +181,35 @@ class Bus {
   // Listening. A listener takes (), (event) or (event, Context<E>&).
 
   template <AnyEvent E, class F>
-  Subscription Subscribe(const SubscribeOptions& options, F&& listener) {
+  Subscription Subscribe(const SubscribeOptions& options, F&& listener,
+                         const CallSite& site = std::source_location::current()) {
     if constexpr (requires { E::Attach(*this); }) E::Attach(*this);  // A layer's own event.
     return detail::Subscribe<detail::TypedCaller<E, std::decay_t<F>>>(
-        *core_, detail::Topic::Of(E::kType), options, std::forward<F>(listener));
+        *core_, detail::Topic::Of(E::kType), options, std::forward<F>(listener), site);
   }
 
   template <AnyEvent E, class F>
-  Subscription Subscribe(F&& listener) {
-    return Subscribe<E>(SubscribeOptions{}, std::forward<F>(listener));
+  Subscription Subscribe(F&& listener, const CallSite& site = std::source_location::current()) {
+    return Subscribe<E>(SubscribeOptions{}, std::forward<F>(listener), site);
   }
 
   // `object` is a reference or a pointer, and must outlive the subscription.
   template <AnyEvent E, auto kMethod, class Object>
-  Subscription Subscribe(const SubscribeOptions& options, Object&& object) {
+  Subscription Subscribe(const SubscribeOptions& options, Object&& object,
+                         const CallSite& site = std::source_location::current()) {
     const auto bound = detail::Bind<kMethod>(std::forward<Object>(object));
-    return Subscribe<E>(detail::OwnedBy(bound.object, options), bound);
+    return Subscribe<E>(detail::OwnedBy(bound.object, options), bound, site);
   }
 
   template <AnyEvent E, auto kMethod, class Object>
-  Subscription Subscribe(Object&& object) {
-    return Subscribe<E, kMethod>(SubscribeOptions{}, std::forward<Object>(object));
+  Subscription Subscribe(Object&& object, const CallSite& site = std::source_location::current()) {
+    return Subscribe<E, kMethod>(SubscribeOptions{}, std::forward<Object>(object), site);
   }
 
   // For `co_await` in a Task: the next E from now on. Defined in "eventbus/task.h".
   template <AnyEvent E>
-  Wait<E> Next(SubscribeOptions options = {});
+  Wait<E> Next(SubscribeOptions options = {},
+               const CallSite& site = std::source_location::current());
 
   // These return how many listeners they ended.
 
@@ -239,9 +243,7 @@ class Bus {
   EVENTBUS_ALWAYS_INLINE Outcome SendTo(T target, const E& event) {
     static_assert(detail::CanBeTargeted<E>());
     if constexpr (std::is_same_v<T, Entity>) {
-      if (!IsAlive(target)) [[unlikely]] {
-        return Outcome::Refused();
-      }
+      dispatcher_.DebugCheckThread();
       return dispatcher_.Send(target, event);
     } else {
       return core_->Send({E::kType, &event, Key(target)});

@@ -112,7 +112,7 @@ class ModelCollection : public Observable<ModelCollection<T, Cursor>> {
   Core& core() const { return *StateOf(*children_.owner).dispatcher->core; }
 
   template <class E, class F>
-  Subscription Listen(SubscribeOptions options, F&& listener) const {
+  Subscription Listen(SubscribeOptions options, F&& listener, const CallSite& site) const {
     static_assert(std::is_base_of_v<Placement, E>,
                   "eventbus: a collection has Added and Removed; its owner has the other events");
     using Own = OwnElements<E, std::decay_t<F>>;
@@ -120,7 +120,7 @@ class ModelCollection : public Observable<ModelCollection<T, Cursor>> {
     options.on = owner;
     return detail::Subscribe<Own>(
         core(), Topic::Of(E::kType), options,
-        Own{std::forward<F>(listener), owner, RowOf(children_).event.type->traits.id});
+        Own{std::forward<F>(listener), owner, RowOf(children_).event.type->traits.id}, site);
   }
 };
 

@@ -96,10 +96,10 @@ class Connection {
 
   // Where the method does not fit, the contract's own static_assert is the only error.
   template <class E, class F>
-  void Add(F method, SubscribeOptions options) {
+  void Add(F method, SubscribeOptions options, const CallSite& site = std::source_location::current()) {
     options.on = on_;
     options.owner = owner_;
-    if constexpr (Hears<F, E>) subscriptions_.Add(bus_.Subscribe<E>(options, method));
+    if constexpr (Hears<F, E>) subscriptions_.Add(bus_.Subscribe<E>(options, method, site));
   }
 
   Subscriptions Finish() { return std::move(subscriptions_); }

@@ -130,18 +130,20 @@ class DynamicEvent {
   // typed sends too, and ends with the schema's last registration.
   template <class F>
   static Subscription Subscribe(Bus& bus, std::string_view full_name,
-                                const SubscribeOptions& options, F&& listener) {
+                                const SubscribeOptions& options, F&& listener,
+                                const CallSite& site = std::source_location::current()) {
     using Listener = detail::DynamicListener<std::decay_t<F>>;
     detail::Core& core = *detail::DispatcherOf(bus).core;
     const EventType* type = detail::RequireRegistered(core, full_name);
     if (type == nullptr) return {};
     return detail::Subscribe<Listener>(core, detail::Topic::Of(*type), options,
-                                       Listener{type->traits.id, std::forward<F>(listener)});
+                                       Listener{type->traits.id, std::forward<F>(listener)}, site);
   }
 
   template <class F>
-  static Subscription Subscribe(Bus& bus, std::string_view full_name, F&& listener) {
-    return Subscribe(bus, full_name, SubscribeOptions{}, std::forward<F>(listener));
+  static Subscription Subscribe(Bus& bus, std::string_view full_name, F&& listener,
+                                const CallSite& site = std::source_location::current()) {
+    return Subscribe(bus, full_name, SubscribeOptions{}, std::forward<F>(listener), site);
   }
 
  private:

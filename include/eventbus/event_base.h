@@ -17,23 +17,27 @@ template <class E>
 class Subscribable {
  public:
   template <class F>
-  static Subscription Subscribe(Bus& bus, const SubscribeOptions& options, F&& listener) {
-    return bus.Subscribe<E>(options, std::forward<F>(listener));
+  static Subscription Subscribe(Bus& bus, const SubscribeOptions& options, F&& listener,
+                                const CallSite& site = std::source_location::current()) {
+    return bus.Subscribe<E>(options, std::forward<F>(listener), site);
   }
 
   template <class F>
-  static Subscription Subscribe(Bus& bus, F&& listener) {
-    return bus.Subscribe<E>(SubscribeOptions{}, std::forward<F>(listener));
+  static Subscription Subscribe(Bus& bus, F&& listener,
+                                const CallSite& site = std::source_location::current()) {
+    return bus.Subscribe<E>(SubscribeOptions{}, std::forward<F>(listener), site);
   }
 
   template <auto kMethod, class Object>
-  static Subscription Subscribe(Bus& bus, const SubscribeOptions& options, Object&& object) {
-    return bus.Subscribe<E, kMethod>(options, std::forward<Object>(object));
+  static Subscription Subscribe(Bus& bus, const SubscribeOptions& options, Object&& object,
+                                const CallSite& site = std::source_location::current()) {
+    return bus.Subscribe<E, kMethod>(options, std::forward<Object>(object), site);
   }
 
   template <auto kMethod, class Object>
-  static Subscription Subscribe(Bus& bus, Object&& object) {
-    return bus.Subscribe<E, kMethod>(SubscribeOptions{}, std::forward<Object>(object));
+  static Subscription Subscribe(Bus& bus, Object&& object,
+                                const CallSite& site = std::source_location::current()) {
+    return bus.Subscribe<E, kMethod>(SubscribeOptions{}, std::forward<Object>(object), site);
   }
 };
 

@@ -55,6 +55,7 @@ struct EventStorage {
 };
 
 struct EventFields;  // In "eventbus/schema.h".
+struct ChangeView;   // In "eventbus/model_type.h".
 
 // The row itself, `E::kType`. Each module that compiles a schema has its own copy, so types are
 // compared by `traits`, never by address.
@@ -68,6 +69,8 @@ struct EventType {
   const EventType* base = nullptr;
   void* (*to_base)(void* event) = nullptr;
   const EventFields* fields = nullptr;  // Null for an event that no schema declares.
+  // What a model's `<Field>Changed` or `Changed<T>` has instead of `fields`. Otherwise null.
+  ChangeView (*view_change)(const void* event) = nullptr;
 };
 
 template <class E>
@@ -85,8 +88,12 @@ constexpr EventTraits BuiltInTraits(std::string_view name, Kind kind, bool bubbl
 }
 
 template <class E>
-constexpr EventType BuiltInType(std::string_view name) {
-  return {.name = name, .traits = E::kTraits, .storage = EventStorage::For<E>()};
+constexpr EventType BuiltInType(std::string_view name,
+                                ChangeView (*view_change)(const void*) = nullptr) {
+  return {.name = name,
+          .traits = E::kTraits,
+          .storage = EventStorage::For<E>(),
+          .view_change = view_change};
 }
 
 }  // namespace detail

@@ -21,29 +21,34 @@
 namespace eventbus {
 namespace detail {
 
-// The short forms of Subscribe, for a `Self` that has `Listen<E>(options, listener)`.
+// The short forms of Subscribe, for a `Self` that has `Listen<E>(options, listener, site)`.
 template <class Self>
 class Observable {
  public:
   template <AnyEvent E, class F>
-  Subscription Subscribe(const SubscribeOptions& options, F&& listener) const {
-    return static_cast<const Self&>(*this).template Listen<E>(options, std::forward<F>(listener));
+  Subscription Subscribe(const SubscribeOptions& options, F&& listener,
+                         const CallSite& site = std::source_location::current()) const {
+    return static_cast<const Self&>(*this).template Listen<E>(options, std::forward<F>(listener),
+                                                              site);
   }
 
   template <AnyEvent E, class F>
-  Subscription Subscribe(F&& listener) const {
-    return Subscribe<E>(SubscribeOptions{}, std::forward<F>(listener));
+  Subscription Subscribe(F&& listener,
+                         const CallSite& site = std::source_location::current()) const {
+    return Subscribe<E>(SubscribeOptions{}, std::forward<F>(listener), site);
   }
 
   template <AnyEvent E, auto kMethod, class Object>
-  Subscription Subscribe(const SubscribeOptions& options, Object&& object) const {
+  Subscription Subscribe(const SubscribeOptions& options, Object&& object,
+                         const CallSite& site = std::source_location::current()) const {
     const auto bound = Bind<kMethod>(std::forward<Object>(object));
-    return Subscribe<E>(OwnedBy(bound.object, options), bound);
+    return Subscribe<E>(OwnedBy(bound.object, options), bound, site);
   }
 
   template <AnyEvent E, auto kMethod, class Object>
-  Subscription Subscribe(Object&& object) const {
-    return Subscribe<E, kMethod>(SubscribeOptions{}, std::forward<Object>(object));
+  Subscription Subscribe(Object&& object,
+                         const CallSite& site = std::source_location::current()) const {
+    return Subscribe<E, kMethod>(SubscribeOptions{}, std::forward<Object>(object), site);
   }
 };
 
@@ -78,9 +83,9 @@ class Model : public detail::Observable<Model> {
   friend const detail::ModelState& StateOf(const Model& model) { return model.state_; }
 
   template <class E, class F>
-  Subscription Listen(SubscribeOptions options, F&& listener) const {
+  Subscription Listen(SubscribeOptions options, F&& listener, const CallSite& site) const {
     options.on = entity();
-    return bus().Subscribe<E>(options, std::forward<F>(listener));
+    return bus().Subscribe<E>(options, std::forward<F>(listener), site);
   }
 
   detail::ModelState state_;

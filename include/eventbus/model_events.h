@@ -5,6 +5,8 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
+#include <optional>
 #include <string_view>
 #include <type_traits>
 #include <utility>
@@ -16,6 +18,7 @@
 #include "eventbus/event_base.h"
 #include "eventbus/event_type.h"
 #include "eventbus/model_type.h"
+#include "eventbus/recursive.h"
 
 namespace eventbus {
 namespace detail {
@@ -42,6 +45,20 @@ constexpr EventTraits TraitsAbout(std::string_view name, bool bubbles = false) {
   EventTraits traits = BuiltInTraits(name, Kind::kNotification, bubbles);
   traits.layout = ExtendLayout(T::kTraits.layout ^ traits.id, {});
   return traits;
+}
+
+// Where a member's value is, or null if it has none.
+template <class Value>
+const void* ValueIn(const Value& member) {
+  return std::addressof(member);
+}
+template <class Value>
+const void* ValueIn(const Box<Value>& member) {
+  return member ? std::addressof(*member) : nullptr;
+}
+template <class Value>
+const void* ValueIn(const std::optional<Value>& member) {
+  return member ? detail::ValueIn(*member) : nullptr;
 }
 
 template <class Value>
@@ -79,6 +96,18 @@ class FieldChanged : public Subscribable<FieldChanged<T, kIndex, Value>>,
   static constexpr EventTraits kTraits =
       detail::TraitsAbout<T>(T::kFieldTraits[kIndex].event_name, T::kFieldTraits[kIndex].bubbles);
   EVENTBUS_LOCAL static const EventType kType;
+
+ private:
+  static ChangeView View([[maybe_unused]] const void* event) {
+    if constexpr (std::is_void_v<Value>) {
+      return {};
+    } else {
+      const auto& change = *static_cast<const FieldChanged*>(event);
+      return {.field = T::kType.fields[kIndex].type,
+              .previous = detail::ValueIn(change.previous()),
+              .value = detail::ValueIn(change.value())};
+    }
+  }
 };
 
 // Sent once for each changed model at the end of a Flush, whether or not its fields are silent.
@@ -113,6 +142,10 @@ class Changed : public Subscribable<Changed<T>> {
   }
 
  private:
+  static ChangeView View(const void* event) {
+    return {.fields = T::kType.fields, .changed = static_cast<const Changed*>(event)->bits_.data()};
+  }
+
   bool HasField(std::uint32_t field) const {
     return (bits_[detail::Marks::IndexOf(field)] & detail::Marks::BitOf(field)) != 0;
   }
@@ -156,9 +189,9 @@ class ComponentRemoved : public Subscribable<ComponentRemoved<T>> {
 
 template <class T, std::uint32_t kIndex, class Value>
 constinit const EventType FieldChanged<T, kIndex, Value>::kType =
-    detail::BuiltInType<FieldChanged>(T::kFieldTraits[kIndex].event_name);
+    detail::BuiltInType<FieldChanged>(T::kFieldTraits[kIndex].event_name, &View);
 template <class T>
-constinit const EventType Changed<T>::kType = detail::BuiltInType<Changed>(kName.view());
+constinit const EventType Changed<T>::kType = detail::BuiltInType<Changed>(kName.view(), &View);
 template <class T>
 constinit const EventType ComponentAdded<T>::kType =
     detail::BuiltInType<ComponentAdded>(kName.view());

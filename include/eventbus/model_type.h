@@ -60,6 +60,17 @@ struct ModelType {
   void (*snapshot)(const Model& model, void* default_fields) = nullptr;
 };
 
+// What a change event says, for code that knows its type only at run time.
+struct ChangeView {
+  // Of a `<Field>Changed`, unless it is a collection's. A value is null where it is absent.
+  const FieldType* field = nullptr;
+  const void* previous = nullptr;
+  const void* value = nullptr;
+  // Of a `Changed<T>`: the model's fields, and a bit for each, set if it changed.
+  std::span<const ModelField> fields{};
+  const std::uint64_t* changed = nullptr;
+};
+
 template <class T>
 concept AnyModel = std::same_as<decltype(T::kTraits), const ModelTraits>;
 

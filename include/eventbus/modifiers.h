@@ -30,6 +30,10 @@ class Modifiers {
   constexpr void PostAdd(Operand amount) { post_added_ += amount; }
 
   constexpr T base() const { return base_; }
+  // What every Add, every Multiply and every PostAdd so far come to.
+  constexpr Operand added() const { return added_; }
+  constexpr Operand factor() const { return factor_; }
+  constexpr Operand post_added() const { return post_added_; }
 
   // Within the field's `min` and `max`, where the schema states them.
   constexpr T result() const {

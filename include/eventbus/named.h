@@ -35,7 +35,7 @@ class Named {
   template <Target T>
   Outcome Send(Bus& bus, T target, Arguments arguments = {}) const {
     if constexpr (std::is_same_v<T, Entity>) {
-      if (!bus.IsAlive(target)) return Outcome::Refused();
+      if (!bus.IsAlive(target)) return Refuse(bus, EventWith(arguments), target);
       return SendPlainly(bus, EventWith(arguments), target);
     } else {
       return SendSlowly(bus, EventWith(arguments), Key(target));
@@ -73,26 +73,30 @@ class Named {
   // an error, and keeps its `once`.
 
   template <class F>
-  Subscription Subscribe(Bus& bus, const SubscribeOptions& options, F&& listener) const {
+  Subscription Subscribe(Bus& bus, const SubscribeOptions& options, F&& listener,
+                         const CallSite& site = std::source_location::current()) const {
     return detail::Subscribe<detail::NamedCaller<std::decay_t<F>>>(
-        CoreOf(bus), {name_.channel(), name()}, options, std::forward<F>(listener));
+        CoreOf(bus), {name_.channel(), name()}, options, std::forward<F>(listener), site);
   }
 
   template <class F>
-  Subscription Subscribe(Bus& bus, F&& listener) const {
-    return Subscribe(bus, SubscribeOptions{}, std::forward<F>(listener));
+  Subscription Subscribe(Bus& bus, F&& listener,
+                         const CallSite& site = std::source_location::current()) const {
+    return Subscribe(bus, SubscribeOptions{}, std::forward<F>(listener), site);
   }
 
   // `object` is a reference or a pointer, and must outlive the subscription.
   template <auto kMethod, class Object>
-  Subscription Subscribe(Bus& bus, const SubscribeOptions& options, Object&& object) const {
+  Subscription Subscribe(Bus& bus, const SubscribeOptions& options, Object&& object,
+                         const CallSite& site = std::source_location::current()) const {
     const auto bound = detail::Bind<kMethod>(std::forward<Object>(object));
-    return Subscribe(bus, detail::OwnedBy(bound.object, options), bound);
+    return Subscribe(bus, detail::OwnedBy(bound.object, options), bound, site);
   }
 
   template <auto kMethod, class Object>
-  Subscription Subscribe(Bus& bus, Object&& object) const {
-    return Subscribe<kMethod>(bus, SubscribeOptions{}, std::forward<Object>(object));
+  Subscription Subscribe(Bus& bus, Object&& object,
+                         const CallSite& site = std::source_location::current()) const {
+    return Subscribe<kMethod>(bus, SubscribeOptions{}, std::forward<Object>(object), site);
   }
 
   // As the methods of Bus, for the listeners of this name.
@@ -125,6 +129,10 @@ class Named {
   EVENTBUS_NOINLINE static Outcome SendSlowly(Bus& bus, const detail::NamedEvent& event,
                                               T... target) {
     return CoreOf(bus).Send(event.In(CoreOf(bus).NamedType(), target...));
+  }
+
+  EVENTBUS_NOINLINE static Outcome Refuse(Bus& bus, const detail::NamedEvent& event, Entity dead) {
+    return CoreOf(bus).Refuse(event.In(CoreOf(bus).NamedType(), dead));
   }
 
   detail::HashedName name_;

@@ -183,9 +183,9 @@ class [[nodiscard("nothing waits until this is given to co_await")]] Wait {
 };
 
 template <AnyEvent E>
-Wait<E> Bus::Next(SubscribeOptions options) {
+Wait<E> Bus::Next(SubscribeOptions options, const CallSite& site) {
   options.once = true;
-  return Wait<E>([&](auto listener) { return Subscribe<E>(options, std::move(listener)); });
+  return Wait<E>([&](auto listener) { return Subscribe<E>(options, std::move(listener), site); });
 }
 
 inline Task::Task(detail::Coroutine& coroutine) : coroutine_(&coroutine) { coroutine.task_ = this; }

@@ -29,29 +29,40 @@ Holds::Holds(Dispatcher& dispatcher, Router& router, const Listeners& listeners,
       held_(kUnlimited) {}
 
 Outcome Holds::Send(const Envelope& envelope) {
-  if (unheard_ && envelope.type == &BeforeDestroy::kType) return Outcome::Refused();
+  if (unheard_ && envelope.type == &BeforeDestroy::kType) return Forgo(envelope, Fate::kRefused);
   Audience audience;
-  if (!router_.Admit(envelope, audience)) return Outcome::Refused();
+  if (!router_.Admit(envelope, audience)) return Forgo(envelope, Fate::kRefused);
   if (router_.IsWatched(*envelope.type)) [[unlikely]] {
-    if (!router_.ShowToHooks(envelope)) return {};
+    if (!router_.ShowToHooks(envelope)) return Forgo(envelope, Fate::kIntercepted);
     audience.clear();  // An error handler may have changed it.
-    if (!router_.Admit(envelope, audience)) return Outcome::Refused();
+    if (!router_.Admit(envelope, audience)) return Forgo(envelope, Fate::kRefused);
   }
-  if (audience.empty()) return {};
+  if (audience.empty()) return Forgo(envelope, Fate::kUnheard);
   if (!open() || envelope.type->traits.kind != Kind::kNotification) {
     return router_.Deliver(envelope, audience, {});
   }
-  if (!CountTowardsCascade(*envelope.type)) return Outcome::Refused();
+  if (!CountTowardsCascade(*envelope.type)) return Forgo(envelope, Fate::kRefused);
   AppendRecord(waiting_.empty() ? held_ : waiting_, envelope, Transfer::kCopy,
                TermsNow(envelope, audience, Pass::kHeld, /*bubble=*/true));
   dispatcher_.changes_wait = true;
+  Forgo(envelope, Fate::kHeld);
   return DeliverToImmediate(envelope, audience, {});
+}
+
+// Shows observers a send that is not being delivered, and gives what its sender is told.
+Outcome Holds::Forgo(const Envelope& envelope, Fate fate, Pass pass) const {
+  router_.observers().Undelivered(envelope, fate, pass);
+  return fate == Fate::kRefused ? Outcome::Refused() : Outcome();
 }
 
 void Holds::Raise(const Envelope& envelope, bool bubble) {
   Audience audience;
-  if (!router_.Gather(envelope, audience) || audience.empty()) return;
-  if (unheard_ || !CountTowardsCascade(*envelope.type)) return;
+  const bool agrees = router_.Gather(envelope, audience);
+  if (!agrees || audience.empty() || unheard_ || !CountTowardsCascade(*envelope.type)) {
+    Forgo(envelope, agrees && audience.empty() ? Fate::kUnheard : Fate::kRefused);
+    return;
+  }
+  if (dispatcher_.in_change) Forgo(envelope, Fate::kWaiting);
   AppendRecord(waiting_, envelope, Transfer::kMove,
                TermsNow(envelope, audience, Pass::kEveryone, bubble));
   dispatcher_.changes_wait = true;
@@ -144,8 +155,11 @@ void Holds::TakeTurn(Lane& lane) {
     return;
   }
   Audience audience;
-  if (!router_.Admit(envelope, audience) || audience.empty()) return;
   const Terms terms = taken.terms();
+  if (const bool admitted = router_.Admit(envelope, audience); !admitted || audience.empty()) {
+    Forgo(envelope, admitted ? Fate::kUnheard : Fate::kRefused, terms.pass);
+    return;
+  }
   if (!open()) {
     router_.Deliver(envelope, audience, terms);
     return;
@@ -153,7 +167,9 @@ void Holds::TakeTurn(Lane& lane) {
   Terms later = terms;
   later.pass = Pass::kHeld;
   AppendRecord(held_, envelope, Transfer::kCopy, later);
-  if (terms.pass == Pass::kEveryone) DeliverToImmediate(envelope, audience, terms);
+  if (terms.pass != Pass::kEveryone) return;
+  Forgo(envelope, Fate::kHeld);
+  DeliverToImmediate(envelope, audience, terms);
 }
 
 // In a cascade that was cut off, the events of a destruction would start it again.

@@ -49,6 +49,10 @@ class Holds {
   // Goes on from a change that was delivered without being raised, from the same depth.
   void Drain();
 
+  // Whether DeliverChanges would deliver anything.
+  bool has_overdue() const {
+    return !dispatcher_.in_change && !(waiting_.empty() && (open() || held_.empty()));
+  }
   bool empty() const { return held_.empty() && waiting_.empty(); }
   void Rehome(const EventType& type, const EventType* successor);
   // Spares the events of any other copy of the row.
@@ -56,6 +60,7 @@ class Holds {
   void Clear();
 
  private:
+  Outcome Forgo(const Envelope& envelope, Fate fate, Pass pass = Pass::kEveryone) const;
   Terms TermsNow(const Envelope& envelope, const Audience& audience, Pass pass, bool bubble);
   bool CountTowardsCascade(const EventType& type);
   Outcome DeliverToImmediate(const Envelope& envelope, const Audience& audience, Terms terms);

@@ -31,9 +31,13 @@ void Keys::Add(Entity entity, Key key) {
   std::move(undo).Cancel();
 }
 
+std::span<const Key> Keys::Of(Entity entity) const {
+  if (!entities_.IsAlive(entity) || !entities_[entity.index()].has_keys) return {};
+  return keys_of_.at(entity.index());
+}
+
 std::optional<Key> Keys::FirstLike(Entity entity, Key example) const {
-  if (!entities_.IsAlive(entity) || !entities_[entity.index()].has_keys) return std::nullopt;
-  for (const Key key : keys_of_.at(entity.index())) {
+  for (const Key key : Of(entity)) {
     if (key.SameKindAs(example)) return key;
   }
   return std::nullopt;

@@ -4,10 +4,12 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/inlined_vector.h"
+#include "eventbus/detail/compiler.h"
 #include "eventbus/entity.h"
 #include "eventbus/target.h"
 #include "src/core/entities.h"
@@ -15,7 +17,7 @@
 namespace eventbus::detail {
 
 // As a user would write it, for messages.
-std::string Describe(Key key);
+EVENTBUS_API std::string Describe(Key key);
 
 class Keys {
  public:
@@ -31,6 +33,9 @@ class Keys {
 
   // The entity is alive, and the key has none.
   void Add(Entity entity, Key key);
+
+  // In the order that they were given. None for a dead entity.
+  EVENTBUS_API std::span<const Key> Of(Entity entity) const;
 
   // The first key of the entity that is of the same kind as `example`.
   std::optional<Key> FirstLike(Entity entity, Key example) const;

@@ -20,7 +20,8 @@ Listeners::Listeners(Dispatcher& dispatcher, Channels& channels, Entities& entit
       entities_(entities),
       filters_(filters),
       lists_(channels, entities, keys, table_),
-      owners_(table_) {
+      owners_(table_),
+      sites_(table_) {
   dispatcher.listeners = this;
 }
 
@@ -29,7 +30,8 @@ Listeners::~Listeners() {
 }
 
 Listener& Listeners::Add(Channel& channel, Place place, const SubscribeOptions& options,
-                         std::uint16_t filter, const ListenerOps& ops) {
+                         std::uint16_t filter, const ListenerOps& ops, const CallSite& site) {
+  const std::uint16_t site_number = sites_.NumberOf(site);
   table_.Reserve();
   const std::uint32_t index = table_.Allocate();
   Listener& listener = table_[index];
@@ -56,6 +58,7 @@ Listener& Listeners::Add(Channel& channel, Place place, const SubscribeOptions& 
   listener.channel = channel.number;
   listener.place = place;
   listener.link = index;
+  listener.site = site_number;
   listener.guarded = guarded;
   listener.paused = listener.once = listener.immediate = listener.force = false;
   ++channel.listeners;
@@ -202,6 +205,21 @@ void Listeners::Recall(std::uint32_t& chain) noexcept {
 void Listeners::Release(Channel& channel) noexcept {
   if (channel.retired != nullptr) lists_.Tidy(channel);
   Recall(channel.lingering);
+}
+
+ListenerView Listeners::View(const Listener& listener, Rank rank, Entity target) const {
+  const Entity on = IsEntity(listener.place) ? dispatcher_.EntityAt(listener.place) : Entity{};
+  const Entity current = on ? on : target;
+  const std::uint32_t entity = dispatcher_.IsAlive(current) ? current.index() : 0;
+  const std::uint16_t filter = listener.guarded ? ObjectAt<Guard>(listener.slot->word).filter : 0;
+  return {.site = sites_[listener.site],
+          .priority = rank.priority,
+          .on = on,
+          .global_only = listener.place == kGlobalPlace,
+          .once = listener.once,
+          .immediate = listener.immediate,
+          .paused = listener.paused,
+          .filtered_out = filter != 0 && !filters_.HasEach(filter, entity)};
 }
 
 bool Listeners::IsForced(const Channel& channel, std::uint32_t entity) const {

@@ -13,6 +13,7 @@
 #include "eventbus/detail/dispatcher.h"
 #include "eventbus/detail/listener.h"
 #include "eventbus/options.h"
+#include "src/core/call_sites.h"
 #include "src/core/channel.h"
 #include "src/core/channels.h"
 #include "src/core/entities.h"
@@ -20,6 +21,7 @@
 #include "src/core/keys.h"
 #include "src/core/listener_table.h"
 #include "src/core/lists.h"
+#include "src/core/observers.h"
 #include "src/core/owners.h"
 
 namespace eventbus::detail {
@@ -34,7 +36,7 @@ class Listeners {
 
   // The caller installs the callable before anything else happens.
   Listener& Add(Channel& channel, Place place, const SubscribeOptions& options,
-                std::uint16_t filter, const ListenerOps& ops);
+                std::uint16_t filter, const ListenerOps& ops, const CallSite& site);
 
   void SetPaused(Listener& listener, bool paused);
 
@@ -56,6 +58,9 @@ class Listeners {
 
   // Whether a listener with `force` is on that entity.
   bool IsForced(const Channel& channel, std::uint32_t entity) const;
+
+  // A live listener, as a send to `target` would find it now.
+  ListenerView View(const Listener& listener, Rank rank, Entity target) const;
 
   const ListenerTable& table() const { return table_; }
   Lists& lists() { return lists_; }
@@ -91,6 +96,7 @@ class Listeners {
   ListenerTable table_;
   Lists lists_;
   Owners owners_;
+  CallSites sites_;
   std::uint64_t next_sequence_ = 0;
   std::uint32_t ended_ = 0;  // The chain that waits for Reap.
   Harvest* harvest_ = nullptr;

@@ -17,6 +17,7 @@
 #include "src/core/hook.h"
 #include "src/core/keys.h"
 #include "src/core/listeners.h"
+#include "src/core/observers.h"
 #include "src/core/queue.h"
 #include "src/core/registry.h"
 #include "src/core/router.h"
@@ -34,7 +35,7 @@ struct Parts {
         channels(hot, errors),
         listeners(hot, channels, entities, keys, filters),
         runaways(hot, channels, errors, options.max_depth),
-        router(hot, channels, listeners, runaways, hooks),
+        router(hot, channels, listeners, runaways, hooks, observers),
         holds(hot, router, listeners, runaways, errors, options.max_cascade),
         queue(hot, errors, lane, options.max_queued_bytes),
         hierarchy(hot, entities, keys, listeners, holds, hooks),
@@ -42,6 +43,7 @@ struct Parts {
 
   Dispatcher& dispatcher;
   std::vector<Hook*> hooks;
+  Observers observers;
   Errors errors;
   Entities entities;
   Keys keys;

@@ -82,6 +82,7 @@ std::size_t Queue::DeliverBatch() {
 }
 
 void Queue::Deliver(Lane& lane, std::uint64_t count) {
+  source_ = &lane == &lane_ ? Source::kQueue : Source::kPoster;
   const absl::Cleanup publish = [&] { lane.PublishProgress(); };
   for (const std::uint64_t end = lane.taken() + count; lane.taken() != end;) {
     Record& record = lane.Front();
@@ -99,7 +100,9 @@ void Queue::DeliverEnvelopes(Dispatcher& dispatcher, Lane& lane, Record* /*recor
   } else if (taken.is_destruction()) {
     dispatcher.core->Destroy(taken.envelope().target);
   } else {
-    dispatcher.core->Send(taken.envelope());
+    Envelope envelope = taken.envelope();
+    envelope.origin.source = dispatcher.queue->source_;
+    dispatcher.core->Send(envelope);
   }
   if (count == 1 || hops == 0) return;
   Record& next = lane.Front();

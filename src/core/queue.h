@@ -32,6 +32,7 @@ class Queue {
   std::size_t DeliverBatch();
   void EndFlush() { flushing_ = in_batch_ = false; }
   bool flushing() const { return flushing_; }
+  Source source() const { return source_; }  // Of the record that is being delivered.
 
   // For a hook's BeforeFlush: delivers one record of the batch now. False if none is left.
   EVENTBUS_API bool DeliverNext();
@@ -72,6 +73,7 @@ class Queue {
   std::uint64_t taken_before_batch_ = 0;
   std::size_t cancelled_ = 0;  // Records that are still in a lane, but count as gone.
   std::size_t skipped_ = 0;    // How many of those this batch has passed.
+  Source source_ = Source::kQueue;
   bool flushing_ = false;
   bool in_batch_ = false;
   bool reported_full_ = false;

@@ -39,7 +39,9 @@ bool Router::Gather(const Envelope& envelope, Audience& audience) {
     if (channel == nullptr && !Look({envelope.channel, envelope.type->name}, channel)) return false;
     if (channel != nullptr) Ready(*channel, envelope.global());
     const bool plain = channel == nullptr || (channel->untidy.empty() && !channel->refused);
-    if (plain && !IsWatched(*envelope.type)) channels_.Cache(envelope.channel, channel);
+    if (plain && !IsWatched(*envelope.type) && !observers_.Watch(envelope.channel.id)) {
+      channels_.Cache(envelope.channel, channel);
+    }
   }
   if (channel != nullptr && (channel->listeners > 0 || channel->refused)) {
     audience.push_back({channel, envelope.event});
@@ -101,11 +103,13 @@ Outcome Router::Deliver(const Envelope& envelope, const Audience& audience, cons
                          .current = envelope.target,
                          .origin = &envelope.origin}};
   const Frame frame(dispatcher_, *audience.front().channel);
-  const std::span<const Hearing> bases = std::span(audience).subspan(1);
-  for (const Hearing& base : bases) ++base.channel->pins;
-  const absl::Cleanup unpin = [bases] {
-    for (const Hearing& base : bases) --base.channel->pins;
+  for (std::size_t base = 1; base < audience.size(); ++base) ++audience[base].channel->pins;
+  // Before the Frame ends, which may end the bus.
+  const absl::Cleanup finish = [this, &trip] {
+    for (const Hearing& base : std::span(trip.audience).subspan(1)) --base.channel->pins;
+    observers_.AfterDelivery(trip.delivery);
   };
+  observers_.BeforeDelivery(envelope, terms.pass, trip.delivery);
 
   for (Witness* witness : witnesses_) {
     if (terms.pass != Pass::kImmediate) witness->BeforeDelivery(envelope);
@@ -144,7 +148,7 @@ void Router::Walk(Trip& trip, const Envelope& envelope) {
 
 // Runs the audience's lists in `place`, with or without the bus-wide ones, in one order.
 void Router::Step(Trip& trip, std::optional<Place> place, bool bus_wide) {
-  const bool everyone = trip.terms.pass == Pass::kEveryone &&
+  const bool everyone = trip.terms.pass == Pass::kEveryone && observers_.empty() &&
                         !trip.delivery.origin->skips_entities &&
                         trip.sequence_limit == listeners_.next_sequence();
   const auto [channel, event] = trip.audience.front();
@@ -200,8 +204,36 @@ void Router::RunChosen(Trip& trip, const Cursor& run) const {
     if (listener == nullptr || run.ranks[i].sequence >= trip.sequence_limit) continue;
     if (pass != Pass::kEveryone && listener->immediate != (pass == Pass::kImmediate)) continue;
     if (trip.delivery.origin->skips_entities && IsEntity(listener->place)) continue;
-    Run(slot, slot + 1, run.event, trip.delivery);
+    if (observers_.empty()) {
+      slot->thunk(slot, slot + 1, run.event, trip.delivery);
+    } else {
+      RunObserved(trip.delivery, run, i);
+    }
   }
+}
+
+// Runs a live listener's slot, and shows the call if there is going to be one.
+EVENTBUS_NOINLINE void Router::RunObserved(Delivery& delivery, const Cursor& run,
+                                           std::size_t index) const {
+  Slot* const slot = run.slots + index;
+  const bool called = Announce(delivery, *slot, run.ranks[index], run.event);
+  bool threw = true;
+  const absl::Cleanup finish = [&] {
+    if (called) observers_.AfterListener(delivery, threw);
+  };
+  slot->thunk(slot, slot + 1, run.event, delivery);
+  threw = false;
+}
+
+// Apart from RunObserved, so that the view is off the stack while the listener runs.
+EVENTBUS_NOINLINE bool Router::Announce(const Delivery& delivery, const Slot& slot, Rank rank,
+                                        const void* event) const {
+  Listener& listener = *listeners_.table().Of(slot, rank);
+  const ListenerView view = listeners_.View(listener, rank, delivery.current);
+  if (view.paused || view.filtered_out) return false;
+  if (listener.ops->accepts != nullptr && !listener.ops->accepts(listener, event)) return false;
+  observers_.BeforeListener(delivery, view);
+  return true;
 }
 
 }  // namespace eventbus::detail

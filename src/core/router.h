@@ -18,6 +18,7 @@
 #include "src/core/channels.h"
 #include "src/core/hook.h"
 #include "src/core/listeners.h"
+#include "src/core/observers.h"
 #include "src/core/runaways.h"
 #include "src/core/runs.h"
 
@@ -32,9 +33,6 @@ struct Hearing {
 // Empty if nobody listens. Otherwise the event's own channel comes first.
 using Audience = absl::InlinedVector<Hearing, 4>;
 
-// A Hold splits an event's listeners in two.
-enum class Pass : std::uint8_t { kEveryone, kImmediate, kHeld };
-
 // Who among the audience hears an event that is delivered later than it was sent.
 struct Terms {
   Pass pass = Pass::kEveryone;
@@ -45,12 +43,15 @@ struct Terms {
 class Router {
  public:
   Router(Dispatcher& dispatcher, Channels& channels, Listeners& listeners, Runaways& runaways,
-         const std::vector<Hook*>& hooks)
+         const std::vector<Hook*>& hooks, const Observers& observers)
       : dispatcher_(dispatcher),
         channels_(channels),
         listeners_(listeners),
         runaways_(runaways),
-        hooks_(hooks) {}
+        hooks_(hooks),
+        observers_(observers) {}
+
+  const Observers& observers() const { return observers_; }
 
   // Fills `audience`, and readies its lists. False, after an error, if the event's type conflicts.
   bool Gather(const Envelope& envelope, Audience& audience);
@@ -94,6 +95,8 @@ class Router {
   std::span<Cursor> CursorsFor(const Audience& audience, std::optional<Place> place, bool bus_wide,
                                std::vector<ListCopy>& copies);
   void RunChosen(Trip& trip, const Cursor& run) const;
+  void RunObserved(Delivery& delivery, const Cursor& run, std::size_t index) const;
+  bool Announce(const Delivery& delivery, const Slot& slot, Rank rank, const void* event) const;
 
   Dispatcher& dispatcher_;
   Channels& channels_;
@@ -101,6 +104,7 @@ class Router {
   Runaways& runaways_;
   const std::vector<Hook*>& hooks_;
   std::vector<Witness*> witnesses_;
+  const Observers& observers_;
   std::vector<Entity> walks_;  // The ancestors of each running walk, outermost first.
   // Each running merge's, by depth. On the stack they would be a fifth of what a runaway takes.
   std::vector<std::vector<Cursor>> cursors_;

@@ -101,8 +101,14 @@ bool Components::NoteChange(const FieldOfModel& field) {
   return has_listeners && !row.silent;
 }
 
+bool Components::IsObserved(const FieldOfModel& field) const {
+  const ModelField& row = RowOf(field);
+  return core_.observers.Watch(row.event.type->traits.id) && !row.silent && !field.owner->removed();
+}
+
 void Components::RaiseEdit(const FieldOfModel& collection) {
-  if (NoteChange(collection)) RowOf(collection).event.raise(*collection.owner);
+  if (NoteChange(collection) || IsObserved(collection))
+    RowOf(collection).event.raise(*collection.owner);
 }
 
 void Components::RaiseChanged() {

@@ -36,6 +36,8 @@ class Components {
 
   bool NoteChange(const FieldOfModel& field);
   // The whole change of a field whose event has no values.
+  // Whether an observer is to see the field's event, even if nobody listens.
+  bool IsObserved(const FieldOfModel& field) const;
   void RaiseEdit(const FieldOfModel& collection);
   void RaiseChanged();
 

@@ -77,7 +77,13 @@ class Layer final : public Models, public Hook {
 
   // Fields.
 
-  bool NoteChange(const FieldOfModel& field) override { return components_.NoteChange(field); }
+  bool NoteChange(const FieldOfModel& field) override {
+    // A setter that raises goes on to deliver what is overdue, which no observer may be the cause
+    // of.
+    return components_.NoteChange(field) ||
+           (components_.IsObserved(field) && (assigning_ || !core_.holds.has_overdue()));
+  }
+
   void Raise(const Envelope& envelope) override { core_.holds.Raise(envelope); }
 
   void DeliverChanges() override {

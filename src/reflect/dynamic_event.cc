@@ -177,9 +177,10 @@ std::shared_ptr<Instance> DynamicEvent::BuildFor(const Where& target) const {
 
 Answer DynamicEvent::SendTo(const Where& target) const {
   std::shared_ptr<Instance> event = BuildFor(target);
-  const bool accepted = event != nullptr && (target.key() || bus_->IsAlive(*target.entity()));
-  const Outcome outcome =
-      accepted ? CoreOf(*bus_).Send(detail::Address(*event, target)) : Outcome::Refused();
+  if (event == nullptr) return {Outcome::Refused(), nullptr};
+  const detail::Envelope envelope = detail::Address(*event, target);
+  const bool accepted = target.key() || bus_->IsAlive(*target.entity());
+  const Outcome outcome = accepted ? CoreOf(*bus_).Send(envelope) : CoreOf(*bus_).Refuse(envelope);
   return {outcome, std::move(event)};
 }
 

@@ -102,7 +102,9 @@ class PlayerLayer final : public Layer {
       fault = Unregistered(name);
     } else {
       fault = Bring(*type, payload_, entry.destination,
-                    {.peer = entry.peer, .skips_entities = entry.skips_entities});
+                    {.peer = entry.peer,
+                     .skips_entities = entry.skips_entities,
+                     .source = Source::kRecording});
     }
     if (fault.ok() || !attached()) return;
     Fail({fault.code(),

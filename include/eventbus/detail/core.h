@@ -15,6 +15,7 @@
 #include <utility>
 #include <vector>
 
+#include "eventbus/call_site.h"
 #include "eventbus/detail/compiler.h"
 #include "eventbus/detail/envelope.h"
 #include "eventbus/entity.h"
@@ -86,10 +87,16 @@ class Core : public ListenerHost {
   // The entity's first key of the same kind as `example`.
   virtual std::optional<Key> KeyLike(Entity entity, Key example) const = 0;
 
-  // The slow way. A target is past refusing: if it is dead, bus-wide listeners hear the event.
-  virtual Outcome Send(const EventType& type, const void* event, Entity target,
-                       bool posted_by_listener) = 0;
+  // The slow way.
+  virtual Outcome SendGlobal(const EventType& type, const void* event) = 0;
+  // Refuses a null or dead target.
+  virtual Outcome SendTo(const EventType& type, const void* event, Entity target) = 0;
+  // For these two a target is past refusing: if it is dead, bus-wide listeners hear the event.
+  virtual void SendPosted(const EventType& type, const void* event, Entity target,
+                          bool by_listener) = 0;
   virtual Outcome Send(Envelope envelope) = 0;
+  // Answers a send whose target is null or dead.
+  virtual Outcome Refuse(const Envelope& envelope) = 0;
   // Does what had to wait for the outermost delivery to end.
   virtual void Settle() noexcept = 0;
 
@@ -102,7 +109,7 @@ class Core : public ListenerHost {
 
   // Null for an inactive subscription. Null `ops` stand for a null callable, which is reported.
   virtual Listener* AddListener(const Topic& topic, const SubscribeOptions& options,
-                                const ListenerOps* ops) = 0;
+                                const ListenerOps* ops, const CallSite& site) = 0;
   virtual std::size_t UnsubscribeAll(std::uint64_t id) = 0;
   virtual std::size_t UnsubscribeOwner(const void* owner, const Where& on,
                                        std::optional<std::uint64_t> id) = 0;

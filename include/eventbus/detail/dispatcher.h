@@ -2,7 +2,7 @@
 //
 // A send looks its channel up in a direct-mapped table, at an offset known at compile time.
 // Whatever makes a send special (an unsorted list, a runaway, a hook, a base class) empties the
-// channel's cell, so the plain path tests one thing and everything else goes through Core::Send.
+// channel's cell, so the plain path tests one thing and everything else goes through the Core.
 #ifndef EVENTBUS_DETAIL_DISPATCHER_H_
 #define EVENTBUS_DETAIL_DISPATCHER_H_
 
@@ -75,13 +75,16 @@ struct Dispatcher {
   template <class E>
   EVENTBUS_ALWAYS_INLINE Outcome Send(const E& event) {
     Outcome outcome;
-    return TrySend(event, outcome) ? outcome : core->Send(E::kType, &event, {}, false);
+    return TrySend(event, outcome) ? outcome : core->SendGlobal(E::kType, &event);
   }
 
   template <class E>
   EVENTBUS_ALWAYS_INLINE Outcome Send(Entity target, const E& event) {
-    Outcome outcome;
-    return TrySend(target, event, outcome) ? outcome : core->Send(E::kType, &event, target, false);
+    if (IsAlive(target)) [[likely]] {
+      Outcome outcome;
+      if (TrySend(target, event, outcome)) return outcome;
+    }
+    return core->SendTo(E::kType, &event, target);
   }
 
   std::uint32_t depth = 0;  // How many deliveries are running.

@@ -31,6 +31,9 @@ struct Topic {
   static constexpr Topic Of(const EventType& type) { return {ChannelId::Of(type), type.name}; }
 };
 
+// What made a send. One that came over the network is direct, and has a peer.
+enum class Source : std::uint8_t { kDirect, kQueue, kPoster, kRecording };
+
 // How a send came about, beyond its target.
 struct Origin {
   std::optional<Key> key{};  // Kept, because it need not have an entity.
@@ -38,6 +41,7 @@ struct Origin {
   const void* layer = nullptr;  // The hook that brought the event in, if one did.
   bool by_listener = false;     // A listener sent or posted it.
   bool skips_entities = false;  // In a global send, only listeners that are on no entity hear it.
+  Source source = Source::kDirect;
 };
 
 struct Envelope {

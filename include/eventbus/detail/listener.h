@@ -32,10 +32,11 @@ struct Listener {
   Subscription* handle = nullptr;  // Null if detached.
   const void* owner = nullptr;
   std::uint32_t channel = 0;
-  std::uint32_t place = 0;  // Which of the channel's lists it is in.
-  std::uint32_t link = 0;   // Its own index while it lives, and afterwards the next in a chain.
-  bool running = false;     // Tracked only where there is something to destroy.
-  bool guarded = false;     // Is `once` or filtered, so the slot in its list holds a guard.
+  std::uint32_t place = 0;   // Which of the channel's lists it is in.
+  std::uint32_t link = 0;    // Its own index while it lives, and afterwards the next in a chain.
+  std::uint16_t site = 0;    // Its number in the bus's CallSites.
+  bool running = false;      // Tracked only where there is something to destroy.
+  bool guarded : 1 = false;  // Is `once` or filtered, so the slot in its list holds a guard.
   bool paused : 1 = false;
   bool once : 1 = false;
   bool immediate : 1 = false;

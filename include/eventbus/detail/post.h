@@ -60,7 +60,7 @@ EVENTBUS_ALWAYS_INLINE Record* DeliverRecord(Dispatcher& dispatcher, Lane& lane,
                                     dispatcher.TrySend(record->target, taken.event, outcome)
                               : dispatcher.TrySend(taken.event, outcome);
   if (!sent) [[unlikely]] {
-    dispatcher.core->Send(E::kType, &taken.event, record->target, record->by_listener);
+    dispatcher.core->SendPosted(E::kType, &taken.event, record->target, record->by_listener);
   }
   return next;
 }

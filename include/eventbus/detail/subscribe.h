@@ -5,6 +5,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "eventbus/call_site.h"
 #include "eventbus/detail/core.h"
 #include "eventbus/detail/envelope.h"
 #include "eventbus/detail/signature.h"
@@ -16,11 +17,11 @@ namespace eventbus::detail {
 
 template <class Caller, class Given>
 Subscription Subscribe(Core& core, const Topic& topic, const SubscribeOptions& options,
-                       Given&& callable) {
+                       Given&& callable, const CallSite& site) {
   using F = std::decay_t<Given>;
   const ListenerOps* ops = IsNull<F>(callable) ? nullptr : &kListenerOps<F, Caller>;
   Kept<F> kept = Keep<F>(std::forward<Given>(callable));
-  Listener* listener = core.AddListener(topic, options, ops);
+  Listener* listener = core.AddListener(topic, options, ops, site);
   if (listener == nullptr) return {};
   Install(kept, *listener);
   return {core, *listener};
