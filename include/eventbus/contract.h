@@ -96,7 +96,8 @@ class Connection {
 
   // Where the method does not fit, the contract's own static_assert is the only error.
   template <class E, class F>
-  void Add(F method, SubscribeOptions options, const CallSite& site = std::source_location::current()) {
+  void Add(F method, SubscribeOptions options,
+           const CallSite& site = std::source_location::current()) {
     options.on = on_;
     options.owner = owner_;
     if constexpr (Hears<F, E>) subscriptions_.Add(bus_.Subscribe<E>(options, method, site));
