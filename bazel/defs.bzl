@@ -1,4 +1,4 @@
-"""eventbus_library, which generates and compiles schemas."""
+"""eventbus_library, which generates and compiles schemas, and eventbus_catalogue."""
 
 load("@rules_cc//cc:defs.bzl", "cc_library")
 load(":flags.bzl", "CXX20")
@@ -38,31 +38,52 @@ def _built_in(files, folder):
 def _proto_path(schema):
     return "--proto_path={}={}".format(schema[0], schema[1].path)
 
-def _generate_impl(ctx):
-    own = [(_import_path(ctx, file), file) for file in ctx.files.srcs]
-    schemas = depset(own, transitive = _merge(ctx.attr.deps))
+def _run_protoc(ctx, schemas, srcs, options, out_dir, outputs, progress_message):
+    """Runs the plugin on `srcs`, which may import `schemas` and the built-in ones."""
     visible = schemas.to_list()
     visible += _built_in(ctx.files._eventbus_schemas, "eventbus/")
     visible += _built_in(ctx.files._protobuf_schemas, "google/protobuf/")
 
-    stems = [_join(ctx.label.name, path.removesuffix(".proto")) for path, _ in own]
-    headers = [ctx.actions.declare_file(stem + ".eventbus.h") for stem in stems]
-    sources = [ctx.actions.declare_file(stem + ".eventbus.cc") for stem in stems]
-    out_dir = _join(ctx.bin_dir.path, ctx.label.workspace_root, ctx.label.package, ctx.label.name)
-
     args = ctx.actions.args()
     args.add(ctx.executable._plugin, format = "--plugin=protoc-gen-eventbus=%s")
     args.add(out_dir, format = "--eventbus_out=%s")
-    args.add_all(ctx.attr.options, format_each = "--eventbus_opt=%s")
+    args.add_all(options, format_each = "--eventbus_opt=%s")
     args.add_all(visible, map_each = _proto_path)
-    args.add_all(ctx.files.srcs)
+    args.add_all(srcs, uniquify = True)
     ctx.actions.run(
         executable = ctx.executable._protoc,
         arguments = [args],
         inputs = [file for _, file in visible],
         tools = [ctx.executable._plugin],
-        outputs = headers + sources,
+        outputs = outputs,
         mnemonic = "EventbusGenerate",
+        progress_message = progress_message,
+    )
+
+def _tool(label):
+    return attr.label(default = label, executable = True, allow_files = True, cfg = "exec")
+
+_PROTOC_ATTRS = {
+    "_eventbus_schemas": attr.label(default = "//:schemas"),
+    "_plugin": _tool(":plugin"),
+    "_protobuf_schemas": attr.label(default = ":protobuf_schemas"),
+    "_protoc": _tool(":protoc"),
+}
+
+def _generate_impl(ctx):
+    own = [(_import_path(ctx, file), file) for file in ctx.files.srcs]
+    schemas = depset(own, transitive = _merge(ctx.attr.deps))
+    stems = [_join(ctx.label.name, path.removesuffix(".proto")) for path, _ in own]
+    headers = [ctx.actions.declare_file(stem + ".eventbus.h") for stem in stems]
+    sources = [ctx.actions.declare_file(stem + ".eventbus.cc") for stem in stems]
+    out_dir = _join(ctx.bin_dir.path, ctx.label.workspace_root, ctx.label.package, ctx.label.name)
+    _run_protoc(
+        ctx,
+        schemas = schemas,
+        srcs = ctx.files.srcs,
+        options = ctx.attr.options,
+        out_dir = out_dir,
+        outputs = headers + sources,
         progress_message = "Generating events for %{label}",
     )
     return [
@@ -71,21 +92,44 @@ def _generate_impl(ctx):
         _SchemasInfo(schemas = schemas),
     ]
 
-def _tool(label):
-    return attr.label(default = label, executable = True, allow_files = True, cfg = "exec")
-
 _generate = rule(
     implementation = _generate_impl,
-    attrs = {
+    attrs = _PROTOC_ATTRS | {
         "deps": attr.label_list(aspects = [_collect_schemas]),
         "import_prefix": attr.string(),
         "options": attr.string_list(),
         "srcs": attr.label_list(allow_files = [".proto"], allow_empty = False),
         "strip_import_prefix": attr.string(),
-        "_eventbus_schemas": attr.label(default = "//:schemas"),
-        "_plugin": _tool(":plugin"),
-        "_protobuf_schemas": attr.label(default = ":protobuf_schemas"),
-        "_protoc": _tool(":protoc"),
+    },
+)
+
+def _catalogue_impl(ctx):
+    schemas = depset(transitive = _merge(ctx.attr.deps))
+    srcs = [file for _, file in schemas.to_list()]
+    if not srcs:
+        fail("deps holds no eventbus_library")
+    out = ctx.outputs.out
+    lint = ["lint=" + ctx.attr.lint] if ctx.attr.lint else []
+    _run_protoc(
+        ctx,
+        schemas = schemas,
+        srcs = srcs,
+        options = ["catalogue=" + out.basename] + lint,
+        out_dir = out.dirname,
+        outputs = [out],
+        progress_message = "Writing the catalogue %{output}",
+    )
+
+eventbus_catalogue = rule(
+    doc = "Writes one page of Markdown on all the schemas of some libraries.",
+    implementation = _catalogue_impl,
+    attrs = _PROTOC_ATTRS | {
+        "deps": attr.label_list(
+            doc = "eventbus_library targets, or any C++ targets that depend on them.",
+            aspects = [_collect_schemas],
+        ),
+        "lint": attr.string(doc = "The severity of the lint.", values = ["", "warning", "error"]),
+        "out": attr.output(doc = "The file to write.", mandatory = True),
     },
 )
 

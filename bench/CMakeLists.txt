@@ -7,9 +7,10 @@ add_executable(eventbus_bench
   harness.cc
   models_bench.cc
   named_bench.cc
+  systems_bench.cc
   variations_bench.cc)
 eventbus_set_warnings(eventbus_bench)
-eventbus_generate(TARGET eventbus_bench PROTOS events.proto frame.proto models.proto
+eventbus_generate(TARGET eventbus_bench PROTOS events.proto frame.proto models.proto systems.proto
                   IMPORT_DIRS "${PROJECT_SOURCE_DIR}")
 target_include_directories(eventbus_bench PRIVATE "${PROJECT_SOURCE_DIR}")
 target_link_libraries(eventbus_bench PRIVATE

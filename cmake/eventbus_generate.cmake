@@ -8,6 +8,12 @@
 # the current source folder, and failing that at the schema's own. "eventbus/options.proto" and
 # protobuf's own schemas are always found.
 #
+# eventbus_catalogue(TARGET <name> OUTPUT <file> PROTOS <file>... [IMPORT_DIRS <folder>...]
+#                    [LINT WARNING|ERROR])
+#
+# Adds the target <name> to the default build. It writes one page of Markdown on all the schemas. A
+# relative OUTPUT is in the current build folder.
+#
 # The variables EVENTBUS_HOST_PLUGIN and EVENTBUS_PROTOC name other programs to run.
 
 # The functions keep these policies, whatever version the calling project asks for.
@@ -22,6 +28,10 @@ function(eventbus_generate)
   if(NOT TARGET ${arg_TARGET})
     message(FATAL_ERROR "eventbus_generate: there is no target \"${arg_TARGET}\". "
                         "Call add_executable or add_library first.")
+  endif()
+  if(arg_OPTIONS MATCHES "(^|[;,])(catalogue|lint)($|[;,=])")
+    message(FATAL_ERROR "eventbus_generate: \"${CMAKE_MATCH_2}\" needs all the schemas at once. "
+                        "Use eventbus_catalogue.")
   endif()
   _eventbus_absolute_paths(arg_PROTOS)
   _eventbus_absolute_paths(arg_IMPORT_DIRS)
@@ -45,13 +55,42 @@ function(eventbus_generate)
     get_property(earlier TARGET ${arg_TARGET} PROPERTY "_eventbus_schema_${import_path}")
     if(NOT earlier)
       set_property(TARGET ${arg_TARGET} PROPERTY "_eventbus_schema_${import_path}" "${proto}")
-      _eventbus_add_rule("${proto}" "${out_dir}" "${stem}" "${arg_IMPORT_DIRS}" "${arg_OPTIONS}")
-      _eventbus_add_sources(${arg_TARGET} "${stem}.eventbus.h" "${stem}.eventbus.cc")
+      set(outputs "${stem}.eventbus.h" "${stem}.eventbus.cc")
+      _eventbus_add_rule("${outputs}" "${stem}.eventbus.d" "${out_dir}" "${proto}"
+                         "${arg_IMPORT_DIRS}" "${arg_OPTIONS}")
+      _eventbus_add_sources(${arg_TARGET} ${outputs})
     elseif(NOT earlier STREQUAL proto)
       message(FATAL_ERROR "eventbus_generate: ${earlier} and ${proto} are both imported as "
                           "\"${import_path}\". Name a folder above both in IMPORT_DIRS.")
     endif()
   endforeach()
+endfunction()
+
+function(eventbus_catalogue)
+  cmake_parse_arguments(arg "" "TARGET;OUTPUT;LINT" "PROTOS;IMPORT_DIRS" ${ARGN})
+  if(arg_UNPARSED_ARGUMENTS OR NOT arg_TARGET OR NOT arg_OUTPUT OR NOT arg_PROTOS
+     OR "LINT" IN_LIST arg_KEYWORDS_MISSING_VALUES OR NOT "${arg_LINT}" MATCHES "^(WARNING|ERROR)?$")
+    message(FATAL_ERROR "Usage: eventbus_catalogue(TARGET <name> OUTPUT <file> PROTOS <file>... "
+                        "[IMPORT_DIRS <folder>...] [LINT WARNING|ERROR])")
+  endif()
+  _eventbus_absolute_paths(arg_PROTOS)
+  _eventbus_absolute_paths(arg_IMPORT_DIRS)
+  list(REMOVE_DUPLICATES arg_PROTOS)
+  foreach(proto IN LISTS arg_PROTOS)
+    _eventbus_import_path("${proto}" arg_IMPORT_DIRS import_path)
+  endforeach()
+
+  get_filename_component(output "${arg_OUTPUT}" ABSOLUTE BASE_DIR "${CMAKE_CURRENT_BINARY_DIR}")
+  cmake_path(GET output PARENT_PATH out_dir)
+  cmake_path(GET output FILENAME name)
+  set(options "catalogue=${name}")
+  if(arg_LINT)
+    string(TOLOWER "${arg_LINT}" severity)
+    list(APPEND options "lint=${severity}")
+  endif()
+  _eventbus_add_rule("${output}" "${CMAKE_CURRENT_BINARY_DIR}/${arg_TARGET}.eventbus.d" "${out_dir}"
+                     "${arg_PROTOS}" "${arg_IMPORT_DIRS}" "${options}")
+  add_custom_target(${arg_TARGET} ALL DEPENDS "${output}")
 endfunction()
 
 # Makes each path in the list variable absolute, from the current source folder.
@@ -110,20 +149,21 @@ function(_eventbus_find_protoc result dirs_result)
   set(${result} "${EVENTBUS_PROTOC}" PARENT_SCOPE)
 endfunction()
 
-# Adds the rule that writes <stem>.eventbus.h and <stem>.eventbus.cc.
-function(_eventbus_add_rule proto out_dir stem import_dirs options)
+# Adds the rule that runs protoc once, on all of `protos`.
+function(_eventbus_add_rule outputs depfile out_dir protos import_dirs options)
   _eventbus_find_plugin(plugin)
   _eventbus_find_protoc(protoc protobuf_dirs)
   get_property(eventbus_dir GLOBAL PROPERTY EVENTBUS_PROTO_DIR)
   list(APPEND import_dirs "${eventbus_dir}" ${protobuf_dirs})
   set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/eventbus_run_protoc.cmake")
+  list(GET outputs 0 output)
   add_custom_command(
-    OUTPUT "${stem}.eventbus.h" "${stem}.eventbus.cc"
-    COMMAND "${CMAKE_COMMAND}" "-DPROTOC=${protoc}" "-DPLUGIN=${plugin}" "-DPROTO=${proto}"
+    OUTPUT ${outputs}
+    COMMAND "${CMAKE_COMMAND}" "-DPROTOC=${protoc}" "-DPLUGIN=${plugin}" "-DPROTOS=${protos}"
             "-DIMPORT_DIRS=${import_dirs}" "-DOPTIONS=${options}" "-DOUT_DIR=${out_dir}"
-            "-DSTEM=${stem}" -P "${script}"
-    DEPENDS "${proto}" "${protoc}" "${plugin}" "${script}"
-    DEPFILE "${stem}.eventbus.d"
+            "-DOUTPUT=${output}" "-DDEPFILE=${depfile}" -P "${script}"
+    DEPENDS ${protos} "${protoc}" "${plugin}" "${script}"
+    DEPFILE "${depfile}"
     VERBATIM)
 endfunction()
 

@@ -1,19 +1,15 @@
-# The build step behind eventbus_generate: runs protoc on one schema, and lists what it imports in
-# STEM.eventbus.d.
+# The build step behind eventbus_generate and eventbus_catalogue: runs protoc on PROTOS, and lists
+# what they import in DEPFILE, as the inputs of OUTPUT.
 cmake_minimum_required(VERSION 3.22)
 
-set(depfile "${STEM}.eventbus.d")
-cmake_path(GET STEM PARENT_PATH folder)
-file(MAKE_DIRECTORY "${folder}")
-list(TRANSFORM IMPORT_DIRS PREPEND "--proto_path=")
-list(TRANSFORM OPTIONS PREPEND "--eventbus_opt=")
-execute_process(
-  COMMAND "${PROTOC}" "--plugin=protoc-gen-eventbus=${PLUGIN}" ${IMPORT_DIRS} ${OPTIONS}
-          "--eventbus_out=${OUT_DIR}" "--dependency_out=${depfile}" "${PROTO}"
-  RESULT_VARIABLE status)
-if(NOT status EQUAL 0)
-  message(FATAL_ERROR "protoc failed on ${PROTO}: ${status}")
-endif()
+function(run_protoc)
+  list(TRANSFORM IMPORT_DIRS PREPEND "--proto_path=")
+  execute_process(COMMAND "${PROTOC}" ${IMPORT_DIRS} ${ARGN} RESULT_VARIABLE status ${quiet})
+  if(NOT status EQUAL 0)
+    list(JOIN PROTOS ", " schemas)
+    message(FATAL_ERROR "protoc failed on ${schemas}: ${status}")
+  endif()
+endfunction()
 
 function(escape_for_make variable)
   string(REGEX REPLACE "([ #])" "\\\\\\1" escaped "${${variable}}")
@@ -21,14 +17,28 @@ function(escape_for_make variable)
   set(${variable} "${${variable}}" PARENT_SCOPE)
 endfunction()
 
+cmake_path(GET DEPFILE PARENT_PATH folder)
+file(MAKE_DIRECTORY "${folder}" "${OUT_DIR}")
+list(TRANSFORM OPTIONS PREPEND "--eventbus_opt=")
+run_protoc("--plugin=protoc-gen-eventbus=${PLUGIN}" ${OPTIONS} "--eventbus_out=${OUT_DIR}" ${PROTOS})
+
+# protoc lists the imports of only one schema at a time, and only beside some other output.
+set(quiet ERROR_QUIET)  # Any warning has been shown.
+set(all_inputs "")
+foreach(proto IN LISTS PROTOS)
+  run_protoc("--descriptor_set_out=${DEPFILE}.pb" "--dependency_out=${DEPFILE}" "${proto}")
+  file(READ "${DEPFILE}" rule)
+  string(FIND "${rule}" ": " colon)
+  math(EXPR start "${colon} + 2")
+  string(SUBSTRING "${rule}" ${start} -1 inputs)
+  string(APPEND all_inputs "\n${inputs}")
+endforeach()
+file(REMOVE "${DEPFILE}.pb")
+
 # protoc writes one path to a line and escapes nothing, so a path with a space would read as two
 # missing files, and the schema would be generated again by every build.
-file(READ "${depfile}" rule)
-string(FIND "${rule}" ": " colon)
-math(EXPR start "${colon} + 2")
-string(SUBSTRING "${rule}" ${start} -1 inputs)
-string(REGEX REPLACE "\\\\\r?\n " "\n" inputs "${inputs}")
-escape_for_make(inputs)
-escape_for_make(STEM)
-string(REPLACE "\n" " \\\n  " inputs "${inputs}")
-file(WRITE "${depfile}" "${STEM}.eventbus.h: ${inputs}\n")
+string(REGEX REPLACE "\\\\\r?\n " "\n" all_inputs "${all_inputs}")
+escape_for_make(all_inputs)
+escape_for_make(OUTPUT)
+string(REPLACE "\n" " \\\n  " all_inputs "${all_inputs}")
+file(WRITE "${DEPFILE}" "${OUTPUT}:${all_inputs}\n")

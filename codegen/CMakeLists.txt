@@ -4,20 +4,26 @@ add_library(eventbus_codegen STATIC
   cpp_text.cc
   cpp_types.cc
   descriptors.cc
+  emit_catalogue.cc
   emit_event.cc
+  emit_graph.cc
   emit_header.cc
   emit_members.cc
   emit_model.cc
   emit_source.cc
   emit_system.cc
+  flow.cc
   generator.cc
   identifiers.cc
+  lint.cc
+  markdown.cc
   model_rules.cc
   names.cc
   option_reader.cc
   output.cc
   reader.cc
   rules.cc
+  schema_text.cc
   system_reader.cc
   system_rules.cc)
 eventbus_set_warnings(eventbus_codegen)

@@ -32,19 +32,7 @@ bool IsUtf8(absl::string_view text) {
 }
 
 std::string CommentLine(absl::string_view text) {
-  // These change the direction of text, so that code can look like a comment. Compilers warn.
-  std::string line = absl::StrReplaceAll(text, {{"\u202A", ""},
-                                                {"\u202B", ""},
-                                                {"\u202C", ""},
-                                                {"\u202D", ""},
-                                                {"\u202E", ""},
-                                                {"\u2066", ""},
-                                                {"\u2067", ""},
-                                                {"\u2068", ""},
-                                                {"\u2069", ""}});
-  if (!IsUtf8(line)) line = absl::CHexEscape(absl::StripTrailingAsciiWhitespace(line));
-  std::ranges::replace_if(line, [](char c) { return absl::ascii_iscntrl(c); }, ' ');
-  absl::StripTrailingAsciiWhitespace(&line);
+  std::string line = VisibleText(text);
   // A final backslash, or its trigraph, would pull the next line of code into the comment.
   if (line.ends_with('\\') || line.ends_with("?\?/")) line += " //";
   return line.empty() || line.starts_with(' ') ? line : " " + line;
@@ -82,6 +70,23 @@ struct LiteralWriter {
 };
 
 }  // namespace
+
+std::string VisibleText(absl::string_view text) {
+  // These change the direction of text, so that code can look like a comment. Compilers warn.
+  std::string line = absl::StrReplaceAll(text, {{"\u202A", ""},
+                                                {"\u202B", ""},
+                                                {"\u202C", ""},
+                                                {"\u202D", ""},
+                                                {"\u202E", ""},
+                                                {"\u2066", ""},
+                                                {"\u2067", ""},
+                                                {"\u2068", ""},
+                                                {"\u2069", ""}});
+  if (!IsUtf8(line)) line = absl::CHexEscape(absl::StripTrailingAsciiWhitespace(line));
+  std::ranges::replace_if(line, [](char c) { return absl::ascii_iscntrl(c); }, ' ');
+  absl::StripTrailingAsciiWhitespace(&line);
+  return line;
+}
 
 std::string Comment(absl::string_view text, absl::string_view indent) {
   std::string comment;

@@ -10,6 +10,9 @@
 
 namespace eventbus::codegen {
 
+// One line as valid UTF-8, with nothing that moves the cursor or changes the direction of text.
+std::string VisibleText(absl::string_view text);
+
 // Whole `//` lines, or nothing for blank text.
 std::string Comment(absl::string_view text, absl::string_view indent = "");
 

@@ -101,6 +101,7 @@ struct EventOptions {
   bool consumable = false;
   bool bubbles = false;
   bool unreliable = false;
+  bool no_lint = false;
 };
 
 // (eventbus.type), as written.

@@ -182,9 +182,19 @@ class TypeEmitter {
         if (!name.empty()) absl::SubstituteAndAppend(&values, "  $0 = $1,\n", name, value.number);
       }
     }
-    return absl::Substitute("\n$0enum class $1 : std::int32_t {\n$2};\n$3",
+    return absl::Substitute("\n$0enum class $1 : std::int32_t {\n$2};\n$3$4",
                             CommentOn(type, type, ""), type.cpp_name, values,
-                            DeclareTable(type, "EnumType"));
+                            DeclareTable(type, "EnumType"), EmitPrinter(type));
+  }
+
+  static std::string EmitPrinter(const Enum& type) {
+    if (type.file->well_known) return "";
+    return absl::Substitute(R"(template <std::same_as<$0> Enum>
+void PrintTo(const Enum& value, std::ostream* out) {
+  ::eventbus::detail::PrintEnum($1, static_cast<std::int32_t>(value), *out);
+}
+)",
+                            type.cpp_name, Qualify(*type.file, TableName(type)));
   }
 
   std::string EmitExternal(const Message& message) const {
@@ -243,7 +253,8 @@ std::string EmitHeader(const Output& output, const Parameters& parameters) {
     body =
         absl::Substitute("\nnamespace $0 {\n$1\n}  // namespace $0\n", kWellKnownNamespace, body);
   }
-  std::string own = types.Emit(output.own) + NotesOnLeftOut(file);
+  std::string own = absl::StrCat("\nusing ::eventbus::PrintTo;  // For GoogleTest.\n",
+                                 types.Emit(output.own), NotesOnLeftOut(file));
   for (const System& system : file.systems) own += EmitSystem(system);
   body += InNamespace(file, absl::Substitute("$0\nextern $1const ::eventbus::Schema $2;\n", own,
                                              parameters.ExportPrefix(), file.schema_name));

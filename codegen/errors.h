@@ -1,12 +1,14 @@
-// Collects the mistakes in a set of schemas.
+// Collects the mistakes in a set of schemas, or the lint's findings.
 #ifndef EVENTBUS_CODEGEN_ERRORS_H_
 #define EVENTBUS_CODEGEN_ERRORS_H_
 
 #include <set>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/string_view.h"
 #include "codegen/declarations.h"
 
@@ -29,14 +31,21 @@ class Errors {
 
   bool empty() const { return errors_.empty(); }
 
+  // One line for each, in order of place. `severity` is "error" or "warning".
+  std::vector<std::string> Lines(absl::string_view severity) const {
+    std::vector<std::string> lines;
+    lines.reserve(errors_.size());
+    for (const auto& [location, text] : errors_) {
+      lines.push_back(absl::StrCat(ToString(location), ": ", severity, ": ", text));
+    }
+    return lines;
+  }
+
   // protoc puts a prefix before the first line, so the errors start on the second, where an editor
   // can follow them.
   std::string Report() const {
-    std::string report = absl::StrCat(errors_.size(), errors_.size() == 1 ? " error" : " errors");
-    for (const auto& [location, text] : errors_) {
-      absl::StrAppend(&report, "\n", ToString(location), ": error: ", text);
-    }
-    return report;
+    return absl::StrCat(errors_.size(), errors_.size() == 1 ? " error\n" : " errors\n",
+                        absl::StrJoin(Lines("error"), "\n"));
   }
 
  private:

@@ -2,14 +2,19 @@
 
 #include <memory>
 #include <optional>
+#include <ostream>
 #include <utility>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "codegen/containment.h"
 #include "codegen/cpp_text.h"
+#include "codegen/emit_catalogue.h"
 #include "codegen/emit_header.h"
 #include "codegen/emit_source.h"
 #include "codegen/errors.h"
+#include "codegen/flow.h"
+#include "codegen/lint.h"
 #include "codegen/names.h"
 #include "codegen/output.h"
 #include "codegen/reader.h"
@@ -23,6 +28,11 @@ namespace {
 
 namespace pb = google::protobuf;
 
+bool StaysInOutputFolder(const std::string& path) {
+  return IsIncludePath(path) && !path.starts_with('/') && !path.ends_with('/') &&
+         !absl::StrContains("/" + path + "/", "/../");
+}
+
 std::optional<Parameters> ParseParameters(const std::string& text, std::string& error) {
   std::vector<std::pair<std::string, std::string>> pairs;
   pb::compiler::ParseGeneratorParameter(text, &pairs);
@@ -32,9 +42,15 @@ std::optional<Parameters> ParseParameters(const std::string& text, std::string& 
       parameters.export_macro = value;
     } else if (name == "export_include" && IsIncludePath(value)) {
       parameters.export_include = value;
+    } else if (name == "catalogue" && StaysInOutputFolder(value)) {
+      parameters.catalogue = value;
+    } else if (name == "lint" && (value.empty() || value == "warning" || value == "error")) {
+      parameters.lint = value.empty() ? "warning" : value;
     } else {
-      error = absl::StrCat("Cannot use the parameter ", StringLiteral(name + "=" + value),
-                           ". The parameters are export_macro=NAME and export_include=PATH.");
+      error = absl::StrCat(
+          "Cannot use the parameter ", StringLiteral(name + "=" + value),
+          ". The parameters are export_macro=NAME, export_include=PATH, "
+          "catalogue=PATH (within the output folder), and lint=warning or lint=error.");
       return std::nullopt;
     }
   }
@@ -61,11 +77,20 @@ bool Generator::GenerateAll(const std::vector<const pb::FileDescriptor*>& descri
   CheckRules(files, errors);
   AssignNames(files, errors);
   CheckSystems(files, errors);
+  if (errors.empty() && !parameters->lint.empty()) {
+    Errors findings;
+    Lint(requested, parameters->lint == "error" ? errors : findings);
+    for (const std::string& line : findings.Lines("warning")) warnings_ << line << '\n';
+  }
   if (!errors.empty()) {
     *error = errors.Report();
     return false;
   }
 
+  if (!parameters->catalogue.empty()) {
+    Write(*context, parameters->catalogue, EmitCatalogue(Flow(requested)));
+    return true;
+  }
   for (const File* file : requested) {
     const Output output(*file);
     Write(*context, OutputPath(*file, ".h"), EmitHeader(output, *parameters));

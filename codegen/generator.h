@@ -1,8 +1,9 @@
-// The plugin as protoc sees it: reads the schemas, checks them, and emits C++.
+// The plugin as protoc sees it: reads the schemas, checks them, and emits C++ or a catalogue.
 #ifndef EVENTBUS_CODEGEN_GENERATOR_H_
 #define EVENTBUS_CODEGEN_GENERATOR_H_
 
 #include <cstdint>
+#include <iosfwd>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,9 @@ namespace eventbus::codegen {
 class Generator final : public google::protobuf::compiler::CodeGenerator {
  public:
   using Context = google::protobuf::compiler::GeneratorContext;
+
+  // protoc has no way to pass on a warning, so the lint's go to this stream.
+  explicit Generator(std::ostream& warnings) : warnings_(warnings) {}
 
   // Lists every mistake in `*error`, and then writes nothing.
   bool GenerateAll(const std::vector<const google::protobuf::FileDescriptor*>& descriptors,
@@ -41,6 +45,9 @@ class Generator final : public google::protobuf::compiler::CodeGenerator {
 #else
   std::uint64_t GetSupportedFeatures() const override { return FEATURE_PROTO3_OPTIONAL; }
 #endif
+
+ private:
+  std::ostream& warnings_;
 };
 
 }  // namespace eventbus::codegen

@@ -1,11 +1,9 @@
 #include "codegen/identifiers.h"
 
 #include "absl/algorithm/container.h"
-#include "absl/container/flat_hash_set.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_split.h"
 
 namespace eventbus::codegen {
 namespace {
@@ -45,13 +43,6 @@ constexpr char kGlobalNames[] = R"(
   int32_t int64_t kill link listen log main malloc nice open pause pipe poll pow printf raise rand
   random read remove rename round select send shutdown signal sin size_t sleep socket stat sync
   system tan time timeval times timezone tm uint uint32_t uint64_t wait write y0 y1)";
-
-template <const char* kWords>
-bool IsOneOf(absl::string_view name) {
-  static const absl::flat_hash_set<absl::string_view> words =
-      absl::StrSplit(kWords, absl::ByAnyChar(" \n"), absl::SkipEmpty());
-  return words.contains(name);
-}
 
 }  // namespace
 

@@ -4,9 +4,19 @@
 
 #include <string>
 
+#include "absl/container/flat_hash_set.h"
+#include "absl/strings/str_split.h"
 #include "absl/strings/string_view.h"
 
 namespace eventbus::codegen {
+
+// `kWords` has white space between its words.
+template <const char* kWords>
+bool IsOneOf(absl::string_view name) {
+  static const absl::flat_hash_set<absl::string_view> words =
+      absl::StrSplit(kWords, absl::ByAnyChar(" \n"), absl::SkipEmpty());
+  return words.contains(name);
+}
 
 // The one escape rule: a keyword, a macro of the standard library, or a name that is `reserved`
 // where it stands gains a trailing underscore.

@@ -78,8 +78,10 @@ class Namespaces {
   std::deque<Declaration> implied_;
 };
 
-// Whether a type or a namespace of this name would hide one that generated code mentions.
-bool HidesNamespace(absl::string_view name) { return IsAnyOf(name, {"std", kInlineNamespace}); }
+// Whether a type or a namespace of this name would hide a name that generated code mentions.
+bool HidesNamespace(absl::string_view name) {
+  return IsAnyOf(name, {"std", "PrintTo", kInlineNamespace});
+}
 
 // What a model's class inherits or declares, apart from its fields.
 bool IsModelMember(absl::string_view name) {

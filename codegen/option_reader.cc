@@ -72,7 +72,8 @@ EventOptions ToEventOptions(const Values& values) {
                        .value_or(Route::kLocal),
           .consumable = values.Flag("consumable"),
           .bubbles = values.Flag("bubbles"),
-          .unreliable = values.Flag("unreliable")};
+          .unreliable = values.Flag("unreliable"),
+          .no_lint = values.Flag("no_lint")};
 }
 
 template <class Scope>

@@ -15,6 +15,8 @@ namespace eventbus::codegen {
 struct Parameters {
   std::string export_macro;
   std::string export_include;
+  std::string catalogue;  // The path to write it to, in place of any C++.
+  std::string lint;       // The severity of its findings, or empty for no lint.
 
   std::string ExportPrefix() const { return export_macro.empty() ? "" : export_macro + " "; }
 };

@@ -23,6 +23,7 @@ void FindEventOfModel(EventRef& event, const Declaration& subject, absl::string_
   }
   absl::c_copy(kEventsOfEveryModel, std::back_inserter(names));
 
+  const auto is_namesake = [&](const Message* nested) { return nested->name == event.member; };
   const auto matches = absl::c_count(names, event.member);
   if (event.member.empty()) {
     errors.Add(subject,
@@ -33,11 +34,11 @@ void FindEventOfModel(EventRef& event, const Declaration& subject, absl::string_
                absl::StrCat("names ", StringLiteral(event.member), ", which is not an event of ",
                             model.full_name),
                absl::StrCat("Choose from ", absl::StrJoin(names, ", ")));
-  } else if (matches > 1) {
+  } else if (matches + absl::c_count_if(model.nested_messages, is_namesake) > 1) {
     errors.Add(subject,
-               absl::StrCat("names ", StringLiteral(event.member), ", which is the name of two of ",
-                            model.full_name, "'s events"),
-               absl::StrCat("Give ", event.field->name, " another `event_name`"));
+               absl::StrCat("names ", StringLiteral(event.member), ", which means two things in ",
+                            model.full_name),
+               "Rename the field's event or the nested message");
   }
 }
 

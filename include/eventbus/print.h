@@ -1,7 +1,8 @@
-// Any event or message as one line of protobuf's text format.
+// Any event or message as one line of protobuf's text format. Every generated header brings this.
 #ifndef EVENTBUS_PRINT_H_
 #define EVENTBUS_PRINT_H_
 
+#include <cstdint>
 #include <iosfwd>
 #include <string>
 
@@ -32,13 +33,19 @@ std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& o
   return out << std::string(T::kType.name) + " { " + text + (text.empty() ? "}" : " }");
 }
 
-// GoogleTest finds this for an event by itself, and for a plain message after
-// `using eventbus::PrintTo;` in the message's namespace.
+// For GoogleTest. A generated header declares it in its own namespace too, and adds one for each
+// enum. All are templates, so that an overload of the game's own is preferred.
 template <Printable T>
 void PrintTo(const T& value, std::ostream* out) {
   eventbus::operator<<(*out, value);
 }
 
+namespace detail {
+
+// The value's name, or else its number.
+EVENTBUS_API void PrintEnum(const EnumType& type, std::int32_t number, std::ostream& out);
+
+}  // namespace detail
 }  // namespace eventbus
 
 #endif  // EVENTBUS_PRINT_H_

@@ -4,6 +4,7 @@
 #include <charconv>
 #include <cmath>
 #include <limits>
+#include <ostream>
 #include <string>
 #include <variant>
 
@@ -131,6 +132,10 @@ std::string ToText(const EventType& type, const void* event) {
 std::string ToText(const MessageType& type, const void* message) {
   detail::Inspection inspection;
   return ToText(FieldRef(inspection, type, message, detail::Rights::kRead));
+}
+
+void detail::PrintEnum(const EnumType& type, std::int32_t number, std::ostream& out) {
+  out << Speller{&type}(std::int64_t{number});
 }
 
 }  // namespace eventbus

@@ -106,8 +106,9 @@ class Cross(Sandbox):
 
 class Regeneration(Sandbox):
     def rebuild_after_touching(self, *paths):
-        """Returns the headers that the build wrote again."""
-        before = {path: path.stat().st_mtime_ns for path in self.binary.glob("**/*.eventbus.h")}
+        """Returns the headers and catalogues that the build wrote again."""
+        outputs = [*self.binary.glob("**/*.eventbus.h"), self.binary / "events.md"]
+        before = {path: path.stat().st_mtime_ns for path in outputs}
         for path in paths:
             path.touch()
         output = self.build()
@@ -118,12 +119,12 @@ class Regeneration(Sandbox):
     def check(self, generator):
         self.install()
         self.build_and_play(generator=generator)
-        both = ["combat.eventbus.h", "element.eventbus.h"]
+        every = ["combat.eventbus.h", "element.eventbus.h", "events.md"]
         schemas = self.source / "schemas"
         self.assertEqual(self.rebuild_after_touching(), [])
-        self.assertEqual(self.rebuild_after_touching(schemas / "combat.proto"), both[:1])
-        self.assertEqual(self.rebuild_after_touching(schemas / "shared/element.proto"), both)
-        self.assertEqual(self.rebuild_after_touching(self.prefix / "bin" / PLUGIN.name), both)
+        self.assertEqual(self.rebuild_after_touching(schemas / "combat.proto"), every[::2])
+        self.assertEqual(self.rebuild_after_touching(schemas / "shared/element.proto"), every)
+        self.assertEqual(self.rebuild_after_touching(self.prefix / "bin" / PLUGIN.name), every)
         self.assertEqual(self.rebuild_after_touching(), [])
 
     def test_ninja_runs_only_what_a_change_needs(self):
@@ -185,6 +186,7 @@ class Layout(Sandbox):
             ("game a/x.proto", "Usage: eventbus_generate"),
             ("TARGET gane PROTOS a/x.proto", 'there is no target "gane"'),
             ("TARGET game IMPORT_DIRS a b PROTOS a/x.proto b/x.proto", 'imported as "x.proto"'),
+            ("TARGET game PROTOS a/x.proto OPTIONS lint", "Use eventbus_catalogue"),
         ]:
             self.write_project(f"add_executable(game main.cc)\neventbus_generate({arguments})")
             self.assertIn(message, self.configure(fails=True))
@@ -195,6 +197,26 @@ class Layout(Sandbox):
             eventbus_generate(TARGET events PROTOS schemas/shared/element.proto OPTIONS bogus)""")
         self.configure()
         self.assertRegex(self.build(fails=True), "--eventbus_out: .*bogus")
+
+    def test_a_catalogue_joins_its_schemas_and_the_lint_warns_or_fails(self):
+        self.write("schemas/more.proto", """\
+            syntax = "proto3"; import "eventbus/options.proto";
+            message Heal { option (eventbus.event).kind = TRIGGER; }""")
+
+        def configure(lint, fails=False):
+            self.write_project(f"""
+                eventbus_catalogue(TARGET events OUTPUT "${{PROJECT_SOURCE_DIR}}/my docs/events.md"
+                                   IMPORT_DIRS schemas PROTOS schemas/combat.proto schemas/more.proto
+                                   {lint})""")
+            return self.configure(fails=fails)
+
+        configure("LINT WARNING")
+        self.assertIn("more.proto:2:1: warning: Heal is a trigger that no system", self.build())
+        [page] = (self.source / "my docs").iterdir()
+        self.assertRegex(page.read_text(), "(?s)### `Heal`.*### `HealthSystem`")
+        configure("LINT ERROR")
+        self.assertIn("more.proto:2:1: error: Heal", self.build(fails=True))
+        self.assertIn("Usage: eventbus_catalogue", configure("LINT", fails=True))
 
 
 if __name__ == "__main__":

@@ -52,12 +52,13 @@ target_include_directories(codegen_protoc_classes SYSTEM PUBLIC "${here}")
 target_link_libraries(codegen_protoc_classes PUBLIC protobuf::libprotobuf)
 
 if(EVENTBUS_BUILD_PLUGIN)
-  eventbus_add_test(generator_test SOURCES generator_test.cc LIBRARIES eventbus_codegen)
+  eventbus_add_test(generator_test SOURCES contracts_test.cc generator_test.cc
+                    LIBRARIES eventbus_codegen)
 endif()
 eventbus_add_test(generated_test
   SOURCES classes_test.cc protoc_side.cc reflection.cc systems_test.cc tables_test.cc
   LIBRARIES codegen_schemas codegen_protoc_classes absl::strings)
-set_source_files_properties(generator_test.cc tables_test.cc PROPERTIES
+set_source_files_properties(contracts_test.cc generator_test.cc tables_test.cc PROPERTIES
                             COMPILE_DEFINITIONS "SCHEMA_DIRS=\"$<JOIN:${import_dirs},|>\"")
 
 # Adds a test that compiling <name>.cc fails with <message>.

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <ostream>
 #include <string>
 #include <type_traits>
 #include <utility>
@@ -16,6 +17,11 @@
 #include "physics.eventbus.h"
 #include "tests/codegen/protoc_side.h"
 #include "types.eventbus.h"
+
+namespace combat {
+inline void PrintTo(const Point& /*point*/, std::ostream* out) { *out << "a point"; }
+inline void PrintTo(Element /*element*/, std::ostream* out) { *out << "an element"; }
+}  // namespace combat
 
 namespace eventbus {
 namespace {
@@ -157,6 +163,25 @@ TEST(Generated, Proto2FieldsReadAsTheirDefaults) {
   speed.speed().Multiply(2);
   EXPECT_EQ(speed.speed().unclamped(), 10);
   EXPECT_EQ(speed.speed().result(), 8);
+}
+
+// This file includes neither "eventbus/print.h" nor a `using` for it.
+TEST(Generated, GoogleTestPrintsEventsStructsAndEnums) {
+  using testing::PrintToString;
+  const combat::DoDamage::Fields fields = {.amount = 2, .type = "a\"b"};
+  EXPECT_EQ(PrintToString(combat::DoDamage(fields)),
+            R"(combat.DoDamage { amount: 2 type: "a\"b" })");
+  EXPECT_EQ(PrintToString(fields), PrintToString(combat::DoDamage(fields)));
+  EXPECT_EQ(PrintToString(system_::namespace_::class_{.int_ = 1}),
+            "system.namespace.class { int: 1 }");
+  using system_::namespace_::Level;
+  EXPECT_EQ(PrintToString(std::vector{Level::delete_, Level{9}}), "{ delete, 9 }");
+  EXPECT_EQ(PrintToString(BeforeDestroy()), "eventbus.BeforeDestroy { }");
+}
+
+TEST(Generated, TheGamesOwnPrintToIsPreferred) {
+  EXPECT_EQ(testing::PrintToString(std::pair(combat::Point{}, combat::Element::FIRE)),
+            "(a point, an element)");
 }
 
 TEST(Generated, ACppTypeIsTheGamesOwn) {

@@ -1,9 +1,6 @@
 // What the plugin writes for the schemas that it accepts, and says of those that it refuses.
 #include "codegen/generator.h"
 
-#include <cstdlib>
-#include <fstream>
-#include <sstream>
 #include <string>
 #include <vector>
 
@@ -11,12 +8,11 @@
 #include "absl/strings/str_replace.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
-#include "tests/codegen/schema_set.h"
+#include "tests/codegen/run_plugin.h"
 
 namespace eventbus::test {
 namespace {
 
-namespace pb = google::protobuf;
 using ::testing::AllOf;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
@@ -24,37 +20,6 @@ using ::testing::IsEmpty;
 using ::testing::Key;
 using ::testing::Not;
 using ::testing::StartsWith;
-
-struct Result : pb::compiler::GeneratorContext {
-  pb::io::ZeroCopyOutputStream* Open(const std::string& path) override {
-    return new pb::io::StringOutputStream(&files[path]);
-  }
-
-  explicit Result(Texts texts, const std::vector<std::string>& paths = {"a.proto"},
-                  const std::string& parameter = "") {
-    SchemaSet schemas(std::move(texts));
-    std::vector<const pb::FileDescriptor*> descriptors;
-    for (const std::string& path : paths) {
-      descriptors.push_back(schemas.Import(path));
-      if (descriptors.back() == nullptr) error = "protoc refuses " + path;
-    }
-    if (!error.empty()) return;
-    const bool accepted = codegen::Generator().GenerateAll(descriptors, parameter, this, &error);
-    EXPECT_EQ(accepted, error.empty());
-  }
-
-  Texts files;
-  std::string error;
-};
-
-// The body starts on line 2. In it, TRIGGER; and its like stand for the whole option.
-std::string Proto(const std::string& body, const std::string& syntax = "proto3") {
-  return absl::StrCat(
-      "syntax = '", syntax, "'; package p; import 'eventbus/options.proto';\n",
-      absl::StrReplaceAll(body, {{"TRIGGER;", "option (eventbus.event).kind = TRIGGER;"},
-                                 {"COLLECTOR;", "option (eventbus.event).kind = COLLECTOR;"},
-                                 {"MODEL;", "option (eventbus.model) = {};"}}));
-}
 
 std::string Event(const std::string& options) {
   return Proto(absl::StrCat("message E { option (eventbus.event) = { ", options, " }; }"));
@@ -70,34 +35,6 @@ std::string External(const std::string& type, const std::string& include,
                      const std::string& rest = "") {
   return Proto(absl::StrCat("message V { option (eventbus.type) = { cpp_type: '", type,
                             "' cpp_include: '", include, "' };\n", rest, "}"));
-}
-
-std::string ReadFile(const std::string& path) {
-  std::ostringstream text;
-  text << std::ifstream(path).rdbuf();
-  return text.str();
-}
-
-struct Refusal {
-  std::string schema;
-  std::string place;
-  std::string subject;
-  std::string cause;  // Or its start. docs/schema.md has the same words.
-};
-
-void ExpectRefused(const std::vector<Refusal>& refusals) {
-  const std::string reference = ReadFile("../../docs/schema.md");
-  for (const Refusal& refusal : refusals) {
-    const Result result({{"a.proto", refusal.schema}});
-    EXPECT_THAT(result.error,
-                AllOf(StartsWith(absl::StrCat("1 error\na.proto:", refusal.place,
-                                              ": error: ", refusal.subject)),
-                      HasSubstr(refusal.cause), testing::ContainsRegex("\\. [A-Z].+\\.$")))
-        << refusal.schema;
-    EXPECT_THAT(result.files, IsEmpty());
-    EXPECT_NE(reference.find(refusal.cause), std::string::npos)
-        << "Undocumented: " << refusal.cause;
-  }
 }
 
 TEST(Plugin, RefusesEventOptionsThatContradict) {
@@ -237,7 +174,8 @@ TEST(Plugin, ListsEveryErrorInOrderAndWritesNothing) {
 }
 
 TEST(Plugin, RefusesAnUnknownParameter) {
-  for (const char* parameter : {"export=X", "export_macro=a b", "export_include=a\"b"}) {
+  for (const char* parameter : {"export=X", "export_macro=a b", "export_include=a\"b", "catalogue",
+                                "catalogue=/a.md", "catalogue=../a.md", "lint=loud"}) {
     EXPECT_THAT(Result({{"a.proto", Proto("")}}, {"a.proto"}, parameter).error,
                 StartsWith("Cannot use the parameter"));
   }
@@ -322,11 +260,7 @@ TEST(Plugin, FollowsTheFeaturesOfEdition2023) {
 TEST(Plugin, WritesTheCheckedInOutput) {
   const Result result({}, {"combat.proto"});
   ASSERT_EQ(result.files.size(), 2U) << result.error;
-  for (const auto& [path, text] : result.files) {
-    if (std::getenv("EVENTBUS_UPDATE") != nullptr) std::ofstream("golden/" + path) << text;
-    EXPECT_EQ(text, ReadFile("golden/" + path))
-        << "If the change is meant, run the test again with EVENTBUS_UPDATE=1.";
-  }
+  ExpectCheckedIn(result);
 }
 
 }  // namespace

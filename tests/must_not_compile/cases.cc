@@ -163,4 +163,41 @@ void Discarding(Bus& bus, Entity entity) {
 #endif
 }
 
+struct Referee {
+#ifdef CASE_LackingAContractsMethod  // error: Rules needs the method Act\(const kinds::Trigger&\)
+  void Acts(const Trigger& trigger);
+#else
+  void Act(const Trigger& trigger);
+#endif
+  void Answer(Collector& question);
+};
+
+struct Judge {
+#ifdef CASE_TakingAnotherEventThanTheContracts  // error: Rules needs the method Act\(
+  void Act(const Notification& notification);
+#else
+  void Act();
+#endif
+
+#ifdef CASE_TakingACollectorByValueInAContract  // error: method Answer\(kinds::Collector&\)
+  void Answer(Collector /*question*/, auto& /*context*/) {}
+#else
+  void Answer(Collector& /*question*/, auto& /*context*/) {}
+#endif
+};
+
+void Contracts(Bus& bus, [[maybe_unused]] Referee& referee, Judge& judge) {
+#ifdef CASE_ConnectingATemporary  // error: must outlive its subscriptions
+  std::ignore = Rules::Connect(bus, Referee());
+#else
+  std::ignore = Rules::Connect(bus, referee);
+#endif
+
+#ifdef CASE_DiscardingAConnection  // warning: nodiscard
+  Rules::Connect(bus, judge);
+#else
+  const auto subscriptions = Rules::Connect(bus, judge);
+#endif
+}
+
 }  // namespace kinds

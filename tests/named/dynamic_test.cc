@@ -15,10 +15,6 @@
 #include "tests/named/legacy.eventbus.h"
 #include "tests/named/samples.h"
 
-namespace reflect {
-using eventbus::PrintTo;  // NOLINT(misc-unused-using-decls): GoogleTest finds it.
-}
-
 namespace eventbus {
 namespace {
 

@@ -37,6 +37,7 @@
 // library's parameters shadow in a file that includes that output first.
 EVENTBUS_BEGIN_GENERATED
 #include "eventbus/event.h"
+#include "eventbus/print.h"
 #include "eventbus/schema.h"
 EVENTBUS_END_GENERATED
 

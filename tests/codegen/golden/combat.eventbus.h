@@ -33,12 +33,18 @@ EVENTBUS_BEGIN_GENERATED
 
 namespace combat::inline eventbus_generated {
 
+using ::eventbus::PrintTo;  // For GoogleTest.
+
 enum class Element : std::int32_t {
   PHYSICAL = 0,
   // Ignores armor.
   FIRE = 1,
 };
 extern const ::eventbus::EnumType Element_kType;
+template <std::same_as<Element> Enum>
+void PrintTo(const Enum& value, std::ostream* out) {
+  ::eventbus::detail::PrintEnum(::combat::Element_kType, static_cast<std::int32_t>(value), *out);
+}
 
 // A place on the map.
 struct Point {
