@@ -28,6 +28,10 @@ class BasicContext {
   // The entity whose listener is running; for a bus-wide listener, the target.
   Entity current() const { return delivery_.current; }
 
+  // A component of current(), or null. Defined in "eventbus/model.h".
+  template <class T>
+  T* Get() const;
+
   // The key of kind K that the event was sent to, or else the target's.
   template <class K>
   std::optional<K> key() const {

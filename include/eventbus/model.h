@@ -117,6 +117,11 @@ bool Bus::Remove(Entity entity) {
   return core_->models().Remove(T::kType, entity);
 }
 
+template <class T>
+T* BasicContext::Get() const {
+  return bus().Get<T>(current());
+}
+
 namespace detail {
 
 inline Models& ModelsOf(const Model& model) { return StateOf(model).dispatcher->core->models(); }

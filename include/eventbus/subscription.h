@@ -85,6 +85,7 @@ class [[nodiscard("the listeners end with their Subscriptions: keep it")]] Subsc
 
   // Those that have ended are forgotten along the way, so a long-lived set does not grow.
   EVENTBUS_API void Add(Subscription subscription);
+  EVENTBUS_API void Add(Subscriptions subscriptions);
   EVENTBUS_API void Clear() noexcept;
 
  private:

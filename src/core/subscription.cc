@@ -14,6 +14,10 @@ void Subscriptions::Add(Subscription subscription) {
   all_.push_back(std::move(subscription));
 }
 
+void Subscriptions::Add(Subscriptions subscriptions) {
+  for (Subscription& subscription : subscriptions.all_) Add(std::move(subscription));
+}
+
 void Subscriptions::Clear() noexcept {
   // Moved out first, because a capture's destructor may touch this set, or own it.
   const std::vector<Subscription> ending = std::move(all_);

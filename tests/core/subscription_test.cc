@@ -58,6 +58,21 @@ TEST_F(Subscribing, AnyCallableIsAListener) {
   EXPECT_EQ(hud.calls, 11);
 }
 
+TEST_F(Subscribing, ASetTakesOverAnotherSet) {
+  Subscriptions all;
+  all.Add(Ping::Subscribe(bus, Says("own")));
+  {
+    Subscriptions system;
+    system.Add(Ping::Subscribe(bus, Says("first")));
+    system.Add(Ping::Subscribe(bus, Says("second")));
+    all.Add(std::move(system));
+  }
+  Ping::Send(bus);
+  all.Clear();
+  Ping::Send(bus);
+  EXPECT_EQ(Heard(), "own first second");
+}
+
 TEST_F(Subscribing, ANullListenerIsAnError) {
   EXPECT_FALSE(Ping::Subscribe(bus, std::function<void()>()).active());
   ExpectOneError("a listener of test.Ping is null");

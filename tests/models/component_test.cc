@@ -170,5 +170,16 @@ TEST_F(WithFilter, LooksAtTheEntityThatTheEventHasReached) {
   EXPECT_EQ(Heard(), "battle system");
 }
 
+TEST_F(WithFilter, TheContextGivesTheComponentsOfTheEntityThatTheEventHasReached) {
+  std::vector<Character*> found;
+  const auto look = [&](const Poke&, Context<Poke>& context) {
+    found.push_back(context.Get<Character>());
+  };
+  const Subscription above = battle.Subscribe<Poke>(look);
+  const Subscription anywhere = bus.Subscribe<Poke>(look);
+  Poke::Send(bus, alice.entity());
+  EXPECT_EQ(found, (std::vector<Character*>{nullptr, &alice}));
+}
+
 }  // namespace
 }  // namespace eventbus
