@@ -75,7 +75,44 @@ void Set(benchmark::State& state) {
   Finish(state, bar.sum, state.iterations());
 }
 
-const Cases kCases("EnTT", {{"filter_16", Filter}, {"field_set", Set}});
+// Nothing here remembers which units changed, as the bus must for Changed<T>.
+void SetOncePerFlush(benchmark::State& state) {
+  entt::registry registry;
+  entt::dispatcher dispatcher;
+  std::vector<Unit*> units(kCrowd);
+  for (Unit*& unit : units) unit = &registry.emplace<Unit>(registry.create(), &dispatcher);
+  Bar bar;
+  dispatcher.sink<HealthChanged>().connect<&Bar::Show>(bar);
+  int value = 0;
+  for (auto _ : state) {
+    value ^= 1;
+    for (Unit* unit : units) unit->set_health(value);
+    dispatcher.update();
+  }
+  Finish(state, bar.sum, state.iterations() * kCrowd, kCrowd);
+}
+
+struct Life {
+  int health;
+};
+
+void GetComponent(benchmark::State& state) {
+  entt::registry registry;
+  std::vector<entt::entity> entities(kCrowd);
+  for (entt::entity& entity : entities) registry.emplace<Life>(entity = registry.create(), 1);
+  Picks picks(kCrowd);
+  std::int64_t sum = 0;
+  for (auto _ : state) {
+    Hide(registry);
+    if (const Life* life = registry.try_get<Life>(entities[picks.Next()])) sum += life->health;
+  }
+  Finish(state, sum, state.iterations());
+}
+
+const Cases kCases("EnTT", {{"filter_16", Filter},
+                            {"field_set", Set},
+                            {"first_field_set", SetOncePerFlush},
+                            {"component_get", GetComponent}});
 
 }  // namespace
 }  // namespace bench::peer

@@ -65,6 +65,52 @@ void Set(benchmark::State& state) {
   Finish(state, sum, state.iterations());
 }
 
+// Each of a crowd changes once in a frame, so every change is a first one.
+void SetOncePerFlush(benchmark::State& state) {
+  Bus bus;
+  std::vector<Life*> lives(kCrowd);
+  for (Life*& life : lives) life = &bus.Add<Life>(bus.CreateEntity());
+  std::int64_t sum = 0;
+  const auto listener = bus.Subscribe<Life::HealthChanged>(
+      [&sum](const Life::HealthChanged& e) { sum += e.value() ^ e.previous(); });
+  int value = 0;
+  for (auto _ : state) {
+    value ^= 1;
+    for (Life* life : lives) life->set_health(value);
+    bus.Flush();
+  }
+  Finish(state, sum, state.iterations() * kCrowd, kCrowd);
+}
+
+void GetComponent(benchmark::State& state) {
+  Bus bus;
+  std::vector<Entity> entities(kCrowd);
+  for (Entity& entity : entities) bus.Add<Life>(entity = bus.CreateEntity(), {.health = 1});
+  Picks picks(kCrowd);
+  std::int64_t sum = 0;
+  for (auto _ : state) {
+    Hide(bus);
+    if (const Life* life = bus.Get<Life>(entities[picks.Next()])) sum += life->health();
+  }
+  Finish(state, sum, state.iterations());
+}
+
+// An entity's whole life as the child of another, with one component and no listener.
+void SpawnAndDestroy(benchmark::State& state) {
+  Bus bus;
+  const Entity parent = bus.CreateEntity();
+  std::vector<Entity> entities(kCrowd);
+  std::int64_t sum = 0;
+  for (auto _ : state) {
+    for (Entity& entity : entities) {
+      sum += bus.Add<Life>(entity = bus.CreateEntity(parent), {.health = 1}).health();
+    }
+    for (const Entity entity : entities) bus.Destroy(entity);
+    bus.Flush();
+  }
+  Finish(state, sum, state.iterations() * kCrowd, kCrowd);
+}
+
 struct PlainUnit {
   int kills() const { return value; }
   void set_kills(int kills) { value = kills; }
@@ -167,8 +213,12 @@ Cases CasesAt(const std::string& size) {
                        {"hold_release/" + size, Release<kCount>}});
 }
 
-const Cases kRows(kOurs,
-                  {{"filter_16", Filter}, {"field_set", Set}, {"silent_field_set", SetSilently}});
+const Cases kRows(kOurs, {{"filter_16", Filter},
+                          {"field_set", Set},
+                          {"first_field_set", SetOncePerFlush},
+                          {"component_get", GetComponent},
+                          {"component_life", SpawnAndDestroy},
+                          {"silent_field_set", SetSilently}});
 const Cases kStore("a plain store", {{"silent_field_set", Store}});
 const Cases kSmall = CasesAt<100>("100");
 const Cases kLarge = CasesAt<1'000'000>("1m");

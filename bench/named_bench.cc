@@ -1,12 +1,14 @@
-// The row by_name: one of 64 events, chosen by a string that is known only at run time.
+// The rows of names: one of 64 events, chosen at run time, and a schema's event by its full name.
 
 #include <functional>
 #include <string>
 #include <unordered_map>
 #include <vector>
 
+#include "bench/events.eventbus.h"
 #include "bench/harness.h"
 #include "bench/workloads.h"
+#include "eventbus/dynamic_event.h"
 #include "eventbus/named.h"
 
 namespace bench {
@@ -65,7 +67,75 @@ void MapOfFunctions(benchmark::State& state) {
       });
 }
 
-const Cases kOurCases(kOurs, {{"by_name", Ours}});
+// Names that were made once, and their listeners.
+struct KeptNames {
+  KeptNames() {
+    for (const std::string& name : Names()) {
+      names.emplace_back(name).Subscribe(bus, AddsTo(tally)).Detach();
+    }
+  }
+
+  const eventbus::Named& Pick() { return names[picks.Next()]; }
+
+  eventbus::Bus bus;
+  Tally tally;
+  std::vector<eventbus::Named> names;
+  Picks picks{static_cast<std::uint32_t>(Names().size())};
+};
+
+void SendKept(benchmark::State& state) {
+  KeptNames kept;
+  for (auto _ : state) {
+    Hide(kept);
+    kept.Pick().Send(kept.bus, {1});
+  }
+  Finish(state, kept.tally.sum, state.iterations());
+}
+
+void PostKept(benchmark::State& state) {
+  KeptNames kept;
+  for (auto _ : state) {
+    for (int i = 0; i < kQueuedPerFlush; ++i) kept.Pick().Post(kept.bus, {1});
+    kept.bus.Flush();
+  }
+  Finish(state, kept.tally.sum, state.iterations() * kQueuedPerFlush, kQueuedPerFlush);
+}
+
+// As a script would: finds the event, sets a field and sends. With `kKept` it only sends.
+template <bool kKept>
+void SendDynamic(benchmark::State& state) {
+  eventbus::Bus bus;
+  const eventbus::Registration registration = bus.Register(kEventsSchema);
+  Tally tally;
+  Hit::Subscribe<&Tally::Add<1, Hit>>(bus, tally).Detach();
+  const auto make = [&] {
+    eventbus::DynamicEvent event(bus, "bench.Hit");
+    event.Set("amount", 1);
+    return event;
+  };
+  const eventbus::DynamicEvent kept = make();
+  for (auto _ : state) kKept ? kept.Send() : make().Send();
+  Finish(state, tally.sum, state.iterations());
+}
+
+// A typed send, to a listener that reads a field by its name.
+void HearDynamic(benchmark::State& state) {
+  eventbus::Bus bus;
+  const eventbus::Registration registration = bus.Register(kEventsSchema);
+  std::int64_t sum = 0;
+  eventbus::DynamicEvent::Subscribe(bus, "bench.Hit", [&sum](const eventbus::FieldRef& hit) {
+    sum += hit.Get("amount").As<int>().value_or(0);
+  }).Detach();
+  for (auto _ : state) Hit::Send(bus, {.amount = 1});
+  Finish(state, sum, state.iterations());
+}
+
+const Cases kOurCases(kOurs, {{"by_name", Ours},
+                              {"named_send", SendKept},
+                              {"named_post", PostKept},
+                              {"dynamic_send", SendDynamic<false>},
+                              {"dynamic_send/kept", SendDynamic<true>},
+                              {"dynamic_listener", HearDynamic}});
 const Cases kPeerCases("a map of functions", {{"by_name", MapOfFunctions}});
 
 }  // namespace

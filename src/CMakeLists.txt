@@ -23,6 +23,7 @@ eventbus_add_library(eventbus
     core/runs.cc
     core/subscription.cc
     core/walk.cc
+    models/changes.cc
     models/components.cc
     models/layer.cc
     models/layouts.cc

@@ -106,9 +106,19 @@ T& Bus::Add(Entity entity, typename T::Fields fields) {
 }
 
 template <class T>
-T* Bus::Get(Entity entity) {
+EVENTBUS_ALWAYS_INLINE T* Bus::Get(Entity entity) {
   static_assert(AnyModel<T>, "eventbus: a component is a message with (eventbus.model)");
-  return static_cast<T*>(core_->models().Get(T::kType, entity));
+  constexpr std::size_t kCell = detail::Dispatcher::CellOf(T::kTraits.id);
+  constexpr std::uint64_t kLayout = T::kTraits.layout;
+  dispatcher_.DebugCheckThread();
+  detail::Models* const models = dispatcher_.models;
+  if (models == nullptr) return nullptr;
+  const detail::ComponentCell& cell = models->cells[kCell];
+  if (cell.layout != kLayout) [[unlikely]] {
+    return static_cast<T*>(models->Get(T::kType, entity));
+  }
+  return dispatcher_.IsAlive(entity) ? static_cast<T*>(cell.on_entity->Find(entity.index()))
+                                     : nullptr;
 }
 
 template <class T>
@@ -124,7 +134,24 @@ T* BasicContext::Get() const {
 
 namespace detail {
 
-inline Models& ModelsOf(const Model& model) { return StateOf(model).dispatcher->core->models(); }
+inline Models& ModelsOf(const Model& model) {
+  const Dispatcher& dispatcher = *StateOf(model).dispatcher;
+  dispatcher.DebugCheckThread();
+  return *dispatcher.models;
+}
+
+// Has the field named in the model's next Changed<T>. False if the list of changed models is full.
+EVENTBUS_ALWAYS_INLINE bool TryMarkChanged(Model& model, Marks& marks, std::uint32_t bit) {
+  ModelState& state = StateOf(model);
+  if (!state.changed) {
+    ChangedModels& changed = state.dispatcher->models->changed;
+    if (changed.end == changed.limit) return false;
+    *changed.end++ = &model;
+    state.changed = true;
+  }
+  marks.changed |= bit;
+  return true;
+}
 
 inline const ModelField& RowOf(const FieldOfModel& field) {
   return StateOf(*field.owner).type->fields[field.field];

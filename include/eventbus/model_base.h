@@ -33,8 +33,27 @@ EVENTBUS_ALWAYS_INLINE bool TrySendChange(Dispatcher& dispatcher, Entity entity,
 }
 
 template <class E>
-void Raise(Model& model, E event) {
-  ModelsOf(model).Raise({E::kType, &event, model.entity()});
+EVENTBUS_NOINLINE void RaiseHeard(Dispatcher& dispatcher, Entity entity, E event) {
+  dispatcher.models->Raise({E::kType, &event, entity});
+}
+
+// Builds the event from `parts` only if it may be heard.
+template <class E, class... Parts>
+void Raise(Model& model, Parts&&... parts) {
+  Dispatcher& dispatcher = *StateOf(model).dispatcher;
+  if (IsUnheard<E>(dispatcher, model.entity())) return;
+  RaiseHeard(dispatcher, model.entity(), E(std::forward<Parts>(parts)...));
+}
+
+// The whole delivery of a change that has no other to wait for.
+template <class E>
+EVENTBUS_ALWAYS_INLINE void SendChange(Dispatcher& dispatcher, Entity entity, E event) {
+  if (!TrySendChange(dispatcher, entity, event)) [[unlikely]] {
+    RaiseHeard(dispatcher, entity, std::move(event));
+  }
+  if (dispatcher.changes_wait) [[unlikely]] {
+    dispatcher.models->DeliverChanges();
+  }
 }
 
 }  // namespace detail
@@ -60,28 +79,32 @@ class ModelOf : public Model {
   void Assign(Fields fields) { detail::ModelsOf(*this).Assign(*this, &fields); }
 
  protected:
-  ModelOf() { StateOf(*this).marks = marks_; }
+  ModelOf() = default;
   ~ModelOf() = default;
 
   template <class E, class V>
   EVENTBUS_ALWAYS_INLINE void Set(V& member, std::type_identity_t<V> value) {
     constexpr bool kSilent = T::kFieldTraits[E::kField].silent;
     constexpr std::size_t kMarks = detail::Marks::IndexOf(E::kField);
-    constexpr std::uint64_t kBit = detail::Marks::BitOf(E::kField);
-    detail::Dispatcher& dispatcher = *StateOf(*this).dispatcher;
+    constexpr std::uint32_t kBit = detail::Marks::BitOf(E::kField);
+    const detail::ModelState& state = StateOf(*this);
+    detail::Dispatcher& dispatcher = *state.dispatcher;
     dispatcher.DebugCheckThread();
     if (Absorbs<E>(member, value)) return;
-    if ((marks_[kMarks].settled & kBit) != 0) [[likely]] {
-      if constexpr (kSilent) {
-        member = std::move(value);
-        return;
-      } else if constexpr (std::is_trivially_copyable_v<V>) {
-        if (!dispatcher.in_change && !dispatcher.changes_wait) [[likely]] {
-          return SendNow(dispatcher, E(std::exchange(member, value), value));
-        }
-      }
+    detail::Marks& marks = marks_[kMarks];
+    const bool plain = kSilent ? (marks.unforced & kBit) != 0
+                               : !dispatcher.in_change && !state.muted && !dispatcher.changes_wait;
+    if (!plain || ((marks.changed & kBit) == 0 && !detail::TryMarkChanged(*this, marks, kBit)))
+        [[unlikely]] {
+      return SetInTurn<E>(member, std::move(value));
     }
-    SetInTurn<E>(member, std::move(value));
+    if constexpr (kSilent) {
+      member = std::move(value);
+    } else if constexpr (std::is_trivially_copyable_v<V>) {
+      detail::SendChange(dispatcher, entity(), E(std::exchange(member, value), value));
+    } else {
+      SetNow<E>(dispatcher, member, std::move(value));
+    }
   }
 
   // `E` are the events of the cases. The one that is left is heard before the one that is taken.
@@ -102,6 +125,7 @@ class ModelOf : public Model {
 
  private:
   friend detail::ModelAccess;
+  friend detail::Marks* MarksOf(ModelOf& model) { return model.marks_; }
 
   const FieldType& TypeOf(std::size_t field) const {
     return *StateOf(*this).type->fields[field].type;
@@ -123,14 +147,12 @@ class ModelOf : public Model {
     }
   }
 
-  template <class E>
-  EVENTBUS_ALWAYS_INLINE void SendNow(detail::Dispatcher& dispatcher, const E& event) {
-    if (!detail::TrySendChange(dispatcher, entity(), event)) [[unlikely]] {
-      detail::Raise(*this, event);
-    }
-    if (dispatcher.changes_wait) [[unlikely]] {
-      detail::ModelsOf(*this).DeliverChanges();
-    }
+  // For a value that takes time to copy.
+  template <class E, class V>
+  EVENTBUS_NOINLINE void SetNow(detail::Dispatcher& dispatcher, V& member, V value) {
+    V previous = std::exchange(member, std::move(value));
+    if (detail::IsUnheard<E>(dispatcher, entity())) return;
+    detail::SendChange(dispatcher, entity(), E(std::move(previous), member));
   }
 
   template <class E, class V>
@@ -138,7 +160,7 @@ class ModelOf : public Model {
     detail::Models& models = detail::ModelsOf(*this);
     V previous = std::exchange(member, std::move(value));
     if (!models.NoteChange({this, E::kField})) return;
-    detail::Raise(*this, E(std::move(previous), member));
+    detail::Raise<E>(*this, std::move(previous), member);
     models.DeliverChanges();
   }
 
@@ -149,7 +171,7 @@ class ModelOf : public Model {
       using Optional = typename E::value_type;
       return oneof.index() == kCase ? Optional(std::get<kCase>(oneof).value) : Optional();
     };
-    detail::Raise(*this, E(held_in(previous), held_in(value)));
+    detail::Raise<E>(*this, held_in(previous), held_in(value));
   }
 
   detail::Marks marks_[detail::Marks::CountFor(kCount)];

@@ -120,7 +120,9 @@ class Changed : public Subscribable<Changed<T>> {
   EVENTBUS_LOCAL static const EventType kType;
 
   explicit Changed(T& model) : model_(&model) {
-    for (std::size_t i = 0; i < bits_.size(); ++i) bits_[i] = StateOf(model).marks[i].changed;
+    for (std::size_t i = 0; i < detail::Marks::CountFor(T::kFieldCount); ++i) {
+      bits_[i / 2] |= std::uint64_t{MarksOf(model)[i].changed} << i % 2 * 32;
+    }
   }
 
   T& component() const { return *model_; }
@@ -146,12 +148,10 @@ class Changed : public Subscribable<Changed<T>> {
     return {.fields = T::kType.fields, .changed = static_cast<const Changed*>(event)->bits_.data()};
   }
 
-  bool HasField(std::uint32_t field) const {
-    return (bits_[detail::Marks::IndexOf(field)] & detail::Marks::BitOf(field)) != 0;
-  }
+  bool HasField(std::uint32_t field) const { return (bits_[field / 64] >> field % 64 & 1) != 0; }
 
   T* model_;
-  std::array<std::uint64_t, detail::Marks::CountFor(T::kFieldCount)> bits_{};
+  std::array<std::uint64_t, T::kFieldCount / 64 + 1> bits_{};
 };
 
 template <class T>

@@ -14,6 +14,10 @@ namespace eventbus {
 
 class Model;
 
+namespace detail {
+struct Marks;
+}
+
 // The part of a row that is also known at compile time, as `T::kTraits`.
 struct ModelTraits {
   std::string_view name{};
@@ -51,10 +55,11 @@ struct ModelType {
 
   ModelEvent added{};
   ModelEvent removed{};
-  ModelEvent changed{};
+  ModelEvent changed{};  // Raising it starts the model's changes afresh.
 
   Model* (*make)() = nullptr;
   void (*free)(Model* model) = nullptr;
+  detail::Marks* (*marks)(Model& model) = nullptr;
   void (*fill)(Model& model, void* moved_fields) = nullptr;  // Null stands for the defaults.
   void (*assign)(Model& model, void* moved_fields) = nullptr;
   void (*snapshot)(const Model& model, void* default_fields) = nullptr;

@@ -25,6 +25,7 @@ class Filters {
   class Components {
    public:
     Model* Find(std::uint32_t entity) const { return on_entity_.Find(entity); }
+    const EntityMap<Model>& on_entity() const { return on_entity_; }
 
    private:
     friend Filters;

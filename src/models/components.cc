@@ -8,11 +8,6 @@
 namespace eventbus::detail {
 namespace {
 
-std::span<Marks> MarksOf(Model& model) {
-  const ModelState& state = StateOf(model);
-  return {state.marks, Marks::CountFor(state.type->fields.size())};
-}
-
 void Free(Model& model) {
   delete StateOf(model).seat;
   StateOf(model).type->free(&model);
@@ -80,25 +75,28 @@ void Components::SetMuted(Model& model, bool muted) {
 }
 
 void Components::Unsettle(Model& model) {
-  for (Marks& marks : MarksOf(model)) marks.settled = 0;
+  const ModelType& type = *StateOf(model).type;
+  for (Marks& marks : std::span(type.marks(model), Marks::CountFor(type.fields.size()))) {
+    marks.unforced = 0;
+  }
 }
 
 bool Components::NoteChange(const FieldOfModel& field) {
   ModelState& state = StateOf(*field.owner);
   if (state.muted) return false;
-  if (!std::exchange(state.changed, true)) changed_.push_back(field.owner);
-  Marks& marks = state.marks[Marks::IndexOf(field.field)];
-  const std::uint64_t bit = Marks::BitOf(field.field);
-  marks.changed |= bit;
+  Marks& marks = state.type->marks(*field.owner)[Marks::IndexOf(field.field)];
+  const std::uint32_t bit = Marks::BitOf(field.field);
+  changes_.Mark(*field.owner, marks, bit);
+  if ((marks.unforced & bit) != 0) return false;
 
   const ModelField& row = RowOf(field);
-  const Channel* channel = core_.channels.Find(row.event.type->traits.id);
+  const Channel* channel = core_.channels.FindCached(ChannelId::Of(*row.event.type));
+  if (channel == nullptr) channel = core_.channels.Find(row.event.type->traits.id);
   const bool has_listeners = channel != nullptr && channel->listeners > 0;
-  if (row.silent && has_listeners && core_.listeners.IsForced(*channel, state.entity.index())) {
-    return true;
-  }
-  marks.settled |= bit;
-  return has_listeners && !row.silent;
+  if (!row.silent) return has_listeners;
+  if (has_listeners && core_.listeners.IsForced(*channel, state.entity.index())) return true;
+  marks.unforced |= bit;
+  return false;
 }
 
 bool Components::IsObserved(const FieldOfModel& field) const {
@@ -107,22 +105,9 @@ bool Components::IsObserved(const FieldOfModel& field) const {
 }
 
 void Components::RaiseEdit(const FieldOfModel& collection) {
-  if (NoteChange(collection) || IsObserved(collection))
+  if (NoteChange(collection) || IsObserved(collection)) {
     RowOf(collection).event.raise(*collection.owner);
-}
-
-void Components::RaiseChanged() {
-  // An error handler may change a model meanwhile, which then waits for the next Flush.
-  std::vector<Model*> batch;
-  batch.swap(changed_);
-  for (Model* model : batch) {
-    ModelState& state = StateOf(*model);
-    if (!state.muted) state.type->changed.raise(*model);
-    state.changed = false;
-    std::ranges::fill(MarksOf(*model), Marks{});
   }
-  batch.clear();
-  if (changed_.empty()) changed_.swap(batch);  // Keeps the capacity.
 }
 
 void Components::FreeRipe() {
@@ -132,7 +117,7 @@ void Components::FreeRipe() {
 }
 
 void Components::FreeBuriedIf(absl::FunctionRef<bool(const Model&)> chosen) {
-  std::erase_if(changed_, [&](const Model* model) { return chosen(*model); });
+  changes_.ForgetIf(chosen);
   const auto ripe = std::span(graveyard_).first(ripe_);
   ripe_ -= static_cast<std::size_t>(
       std::ranges::count_if(ripe, [&](const Model* model) { return chosen(*model); }));

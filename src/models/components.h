@@ -9,6 +9,7 @@
 #include "eventbus/detail/models.h"
 #include "eventbus/model.h"
 #include "src/core/parts.h"
+#include "src/models/changes.h"
 #include "src/models/layouts.h"
 #include "src/models/nodes.h"
 
@@ -17,8 +18,8 @@ namespace eventbus::detail {
 // Raises events, and delivers none.
 class Components {
  public:
-  Components(Parts& core, Layouts& layouts, Nodes& nodes)
-      : core_(core), layouts_(layouts), nodes_(nodes) {}
+  Components(Parts& core, Layouts& layouts, Nodes& nodes, ChangedModels& changed)
+      : core_(core), layouts_(layouts), nodes_(nodes), changes_(changed) {}
   Components(const Components&) = delete;
   Components& operator=(const Components&) = delete;
   ~Components();
@@ -31,15 +32,15 @@ class Components {
   void Bury(Model& model);
 
   static void SetMuted(Model& model, bool muted);
-  // Sends the model's next change of each field through NoteChange.
+  // Sends the model's next change of each silent field through NoteChange.
   static void Unsettle(Model& model);
 
   bool NoteChange(const FieldOfModel& field);
-  // The whole change of a field whose event has no values.
   // Whether an observer is to see the field's event, even if nobody listens.
   bool IsObserved(const FieldOfModel& field) const;
+  // The whole change of a field whose event has no values.
   void RaiseEdit(const FieldOfModel& collection);
-  void RaiseChanged();
+  void RaiseChanged() { changes_.RaiseAll(); }
 
   // What is buried before a Flush begins may be freed when it ends.
   void MarkRipe() { ripe_ = graveyard_.size(); }
@@ -56,7 +57,7 @@ class Components {
   Parts& core_;
   Layouts& layouts_;
   Nodes& nodes_;
-  std::vector<Model*> changed_;    // In order of first change.
+  Changes changes_;
   std::vector<Model*> graveyard_;  // Owned, as are the models in `nodes_`.
   std::size_t ripe_ = 0;
 };

@@ -31,8 +31,8 @@ class Layer final : public Models, public Hook {
  public:
   explicit Layer(Parts& core)
       : core_(core),
-        layouts_(core.filters, core.registry, core.errors),
-        components_(core, layouts_, nodes_),
+        layouts_(core.filters, core.registry, core.errors, cells),
+        components_(core, layouts_, nodes_, changed),
         tree_(core, nodes_, components_) {}
 
   // Components.
@@ -55,9 +55,9 @@ class Layer final : public Models, public Hook {
   }
 
   Model* Get(const ModelType& type, Entity entity) override {
-    const Population* population = layouts_.Find(type);
-    if (population == nullptr || !core_.entities.IsAlive(entity)) return nullptr;
-    return population->components->Find(entity.index());
+    const EntityMap<Model>* on_entity = layouts_.Find(type);
+    if (on_entity == nullptr || !core_.entities.IsAlive(entity)) return nullptr;
+    return on_entity->Find(entity.index());
   }
 
   bool Remove(const ModelType& type, Entity entity) override {
@@ -272,6 +272,7 @@ class Layer final : public Models, public Hook {
 std::unique_ptr<Models> AttachModels(Parts& core) {
   auto layer = std::make_unique<Layer>(core);
   AddHook(core.hooks, *layer);
+  core.dispatcher.models = layer.get();
   return layer;
 }
 

@@ -34,6 +34,7 @@ bool Layouts::Agree(const ModelType& type) {
       return false;
     }
     ++era_;
+    CellOf(type) = {};
   }
   population = {.components = &filters_.ComponentsOf(type.traits.id),
                 .layout = type.traits.layout,
@@ -41,12 +42,17 @@ bool Layouts::Agree(const ModelType& type) {
   return true;
 }
 
-const Population* Layouts::Find(const ModelType& type) {
-  const auto found = populations_.find(type.traits.id);
-  if (found == populations_.end() || found->second.count == 0) return nullptr;
-  if (found->second.layout == type.traits.layout) return &found->second;
-  errors_.ReportConflict(found->second.name, type.traits.name);
-  return nullptr;
+const EntityMap<Model>* Layouts::Find(const ModelType& type) {
+  ComponentCell& cell = CellOf(type);
+  if (cell.layout == type.traits.layout) return cell.on_entity;
+  if (!populations_.contains(type.traits.id)) Agree(type);  // So that absence is as quick to find.
+  const Population& population = (*this)[type];
+  if (population.layout != type.traits.layout) {
+    if (population.count > 0) errors_.ReportConflict(population.name, type.traits.name);
+    return nullptr;
+  }
+  cell = {type.traits.layout, &population.components->on_entity()};
+  return cell.on_entity;
 }
 
 const ModelType* Layouts::FindRegistered(std::uint64_t id) const {

@@ -4,9 +4,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string>
 
 #include "absl/container/node_hash_map.h"
+#include "eventbus/detail/models.h"
 #include "eventbus/model_type.h"
 #include "src/core/errors.h"
 #include "src/core/filters.h"
@@ -25,8 +27,9 @@ struct Population {
 
 class Layouts {
  public:
-  Layouts(Filters& filters, const Registry& registry, Errors& errors)
-      : filters_(filters), registry_(registry), errors_(errors) {}
+  Layouts(Filters& filters, const Registry& registry, Errors& errors,
+          std::span<ComponentCell> cells)
+      : filters_(filters), registry_(registry), errors_(errors), cells_(cells) {}
 
   // Whether models of this type, and of each that it holds, may be made. A name that nobody uses
   // takes on the type's layout; otherwise a difference is reported.
@@ -35,18 +38,23 @@ class Layouts {
   // Of a type that was admitted.
   Population& operator[](const ModelType& type) { return populations_.at(type.traits.id); }
 
-  // Null if there are none; also, after an error, if they have another layout.
-  const Population* Find(const ModelType& type);
+  // Through the type's cell, which it fills. Null if the name has another layout, which is an error
+  // while there are models of it.
+  const EntityMap<Model>* Find(const ModelType& type);
 
   // The row of a live registration, or null.
   const ModelType* FindRegistered(std::uint64_t id) const;
 
  private:
   bool Agree(const ModelType& type);
+  ComponentCell& CellOf(const ModelType& type) {
+    return cells_[Dispatcher::CellOf(type.traits.id)];
+  }
 
   Filters& filters_;
   const Registry& registry_;
   Errors& errors_;
+  std::span<ComponentCell> cells_;
   absl::node_hash_map<std::uint64_t, Population> populations_;
   std::uint64_t era_ = 1;  // Ends whenever a name takes on another layout.
 };

@@ -1,6 +1,7 @@
 #include "src/models/tree.h"
 
 #include <algorithm>
+#include <type_traits>
 
 #include "absl/container/inlined_vector.h"
 #include "eventbus/tree_events.h"
@@ -38,15 +39,22 @@ void Vacate(Model& model, Unseat unseat) {
 }  // namespace
 
 template <class E>
-void Tree::Raise(Entity target, E event, bool bubble) {
+void Tree::Raise(Entity target, bool bubble) {
+  if (IsUnheard<E>(core_.dispatcher, target)) return;
+  E event = Describe<E>(target);
   core_.holds.Raise({E::kType, &event, target}, bubble);
 }
 
 template <class E>
 E Tree::Describe(Entity child) const {
-  const Entity parent = core_.entities.At(core_.entities.ParentOf(child.index()));
-  const Seat* seat = nodes_[child.index()].seat;
-  return seat != nullptr ? E(child, parent, seat->field_id, seat->Key()) : E(child, parent, 0, "");
+  if constexpr (std::is_base_of_v<Placement, E>) {
+    const Entity parent = core_.entities.At(core_.entities.ParentOf(child.index()));
+    const Seat* seat = nodes_[child.index()].seat;
+    return seat != nullptr ? E(child, parent, seat->field_id, seat->Key())
+                           : E(child, parent, 0, "");
+  } else {
+    return {};
+  }
 }
 
 Entity Tree::CreateRoot() {
@@ -93,7 +101,7 @@ void Tree::AfterAttach(Entity child) {
   }
   PassDown(child, nodes_[core_.entities.ParentOf(child.index())].effective);
   Raise<AddedToParent>(child);
-  Raise(child, Describe<Added>(child));
+  Raise<Added>(child);
 }
 
 void Tree::BeforeDetach(Entity child) {
@@ -106,7 +114,7 @@ void Tree::BeforeDetach(Entity child) {
 
 void Tree::Part(Entity child, bool bubble) {
   Raise<RemovedFromParent>(child);
-  Raise(child, Describe<Removed>(child), bubble);
+  Raise<Removed>(child, bubble);
   Seat* seat = nodes_[child.index()].seat;
   if (seat != nullptr && seat->holder != nullptr) seats_.Leave(*seat);
 }

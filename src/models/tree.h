@@ -39,7 +39,7 @@ class Tree {
 
  private:
   template <class E>
-  void Raise(Entity target, E event = {}, bool bubble = true);
+  void Raise(Entity target, bool bubble = true);
   template <class E>
   E Describe(Entity child) const;
 

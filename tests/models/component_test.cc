@@ -116,7 +116,7 @@ TEST_F(Component, ABusHoldsAThousandTypes) {
   detail::Models& models = detail::ModelsOf(bus);
   int heard = 0;
   for (std::size_t i = 0; i < types.size(); ++i) {
-    types[i].traits.id = i;
+    types[i].traits.id = types[i].traits.layout = i + 1;
     models.Add(types[i], entity, nullptr);
     On<Poke>({.with = {{&types[i].traits.id, 1}}}, [&] { ++heard; });
   }

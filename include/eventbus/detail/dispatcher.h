@@ -26,6 +26,7 @@ class Bus;
 namespace eventbus::detail {
 
 class Listeners;
+class Models;
 class Queue;
 
 // The listeners of one type of event. A list is null where nobody listens.
@@ -65,6 +66,18 @@ struct Dispatcher {
 #endif
   }
 
+  // These are true only if the channel's cell shows it, so a hook or an observer misses nothing.
+  EVENTBUS_ALWAYS_INLINE bool NobodyListens(ChannelId channel) const {
+    const Cell& cell = cells[CellOf(channel.id)];
+    return cell.global_layout == channel.layout && !cell.bus_wide;
+  }
+  // Of an event that does not bubble.
+  EVENTBUS_ALWAYS_INLINE bool NobodyHears(ChannelId channel, Entity target) const {
+    const Cell& cell = cells[CellOf(channel.id)];
+    return cell.layout == channel.layout && !cell.bus_wide &&
+           !cell.channel->on_entity.Find(target.index());
+  }
+
   // The plain sends, to everyone and to a live entity. They return false, having done nothing, if
   // the event must take the slow way.
   template <class E>
@@ -101,6 +114,7 @@ struct Dispatcher {
   std::uint32_t entity_count = 0;
   Bus* bus = nullptr;
   Core* core = nullptr;
+  Models* models = nullptr;        // Null until that layer is switched on.
   Listeners* listeners = nullptr;  // These two are for the library's own thunks.
   Queue* queue = nullptr;
   Cell cells[kCells] = {};

@@ -201,14 +201,14 @@ struct Member {
 
 template <class E, class T>
 constexpr ModelEvent EventAbout() {
-  return {&E::kType, [](Model& model) { Raise(model, E(static_cast<T&>(model))); }};
+  return {&E::kType, [](Model& model) { Raise<E>(model, static_cast<T&>(model)); }};
 }
 
 template <class E>
 constexpr ModelField FieldRow(const FieldType& type, const ModelType* child = nullptr) {
   ModelField row{&type, child, {&E::kType}, E::Owner::kFieldTraits[E::kField].silent};
   if constexpr (std::is_void_v<typename E::value_type>) {
-    row.event.raise = [](Model& model) { Raise(model, E()); };
+    row.event.raise = [](Model& model) { Raise<E>(model); };
   }
   return row;
 }
@@ -233,15 +233,26 @@ struct ModelTable {
     (Members::Snapshot(static_cast<const T&>(model), *static_cast<Fields*>(fields)), ...);
   }
 
+  static void RaiseChanged(Model& model) {
+    const Changed<T> event(static_cast<T&>(model));
+    StateOf(model).changed = false;
+    for (Marks& marks : std::span(MarksIn(model), Marks::CountFor(T::kFieldCount)))
+      marks.changed = 0;
+    if (!model.removed()) Raise<Changed<T>>(model, event);
+  }
+
+  static Marks* MarksIn(Model& model) { return MarksOf(static_cast<T&>(model)); }
+
   static constexpr ModelType Row(std::span<const ModelField> fields = {}) {
     return {.traits = T::kTraits,
             .message = &Fields::kType,
             .fields = fields,
             .added = EventAbout<ComponentAdded<T>, T>(),
             .removed = EventAbout<ComponentRemoved<T>, T>(),
-            .changed = EventAbout<Changed<T>, T>(),
+            .changed = {&Changed<T>::kType, RaiseChanged},
             .make = ModelAccess::Make<T>,
             .free = ModelAccess::Free<T>,
+            .marks = MarksIn,
             .fill = Fill,
             .assign = Assign,
             .snapshot = Snapshot};

@@ -9,24 +9,26 @@
 #include <vector>
 
 #include "eventbus/bus.h"
+#include "eventbus/detail/compiler.h"
 #include "eventbus/detail/core.h"
 #include "eventbus/detail/dispatcher.h"
+#include "eventbus/detail/entity_map.h"
 #include "eventbus/detail/envelope.h"
 #include "eventbus/entity.h"
 #include "eventbus/model_type.h"
 
 namespace eventbus::detail {
 
-// Two bits for each of 64 fields.
+// Two bits for each of 32 fields.
 struct Marks {
-  static constexpr std::size_t CountFor(std::size_t fields) { return fields / 64 + 1; }
-  static constexpr std::size_t IndexOf(std::uint32_t field) { return field / 64; }
-  static constexpr std::uint64_t BitOf(std::uint32_t field) {
-    return std::uint64_t{1} << field % 64;
+  static constexpr std::size_t CountFor(std::size_t fields) { return fields / 32 + 1; }
+  static constexpr std::size_t IndexOf(std::uint32_t field) { return field / 32; }
+  static constexpr std::uint32_t BitOf(std::uint32_t field) {
+    return std::uint32_t{1} << field % 32;
   }
 
-  std::uint64_t changed = 0;  // Since the last Changed<T>.
-  std::uint64_t settled = 0;  // NoteChange has nothing to add to what the schema says.
+  std::uint32_t changed = 0;   // Since the last Changed<T>.
+  std::uint32_t unforced = 0;  // NoteChange found it silent, and nothing has happened since.
 };
 
 // One field of one model.
@@ -61,18 +63,39 @@ struct Position {
 
 struct Seat;
 
+// What a setter reads comes last, next to the model's marks and fields.
 struct ModelState {
-  Dispatcher* dispatcher = nullptr;
   const ModelType* type = nullptr;
-  Entity entity;
   Model* older = nullptr;  // The entity's previous component.
   Seat* seat = nullptr;    // Owned. Only a model that was made as a child has one.
   Children* children = nullptr;
-  Marks* marks = nullptr;
+  Dispatcher* dispatcher = nullptr;
+  Entity entity;
   bool changed = false;  // Waits for its Changed<T>.
   bool muted = false;    // Removed, or part of a subtree that was.
   bool buried = false;   // No longer on its entity.
 };
+
+// The free part of the list of models that wait for their Changed<T>.
+struct ChangedModels {
+  Model** end = nullptr;
+  Model** limit = nullptr;
+};
+
+// Lets Get<T> find a type's components as a send finds its channel: see Cell.
+struct ComponentCell {
+  std::uint64_t layout = 0;  // 0 in an empty cell.
+  const EntityMap<Model>* on_entity = nullptr;
+};
+
+// Whether a change event would come to nothing, so that it need not be built. One that a listener
+// of another raises counts towards max_cascade if anyone at all listens.
+template <class E>
+EVENTBUS_ALWAYS_INLINE bool IsUnheard(const Dispatcher& dispatcher, Entity target) {
+  constexpr ChannelId kChannel{E::kTraits.id, E::kTraits.layout};
+  return dispatcher.NobodyListens(kChannel) ||
+         (!E::kTraits.bubbles && !dispatcher.in_change && dispatcher.NobodyHears(kChannel, target));
+}
 
 // An interface for the same reason as Core. Each `fields` is moved from.
 class Models {
@@ -107,7 +130,7 @@ class Models {
                              Entity extracted) = 0;
   virtual void Discard(Entity extracted) = 0;
 
-  virtual Model* Get(const ModelType& type, Entity entity) = 0;
+  virtual Model* Get(const ModelType& type, Entity entity) = 0;  // Fills the type's cell.
   virtual Model* FindChild(const Children& map, std::string_view key) const = 0;
   virtual std::string KeyOf(const Model& model) const = 0;
 
@@ -115,6 +138,9 @@ class Models {
                              std::size_t size) = 0;
   // A model that is already removed, for a call that has failed but must return one.
   virtual Model& StandIn(const ModelType& type) = 0;
+
+  ChangedModels changed;
+  ComponentCell cells[Dispatcher::kCells] = {};
 };
 
 inline Models& ModelsOf(Bus& bus) { return DispatcherOf(bus).core->models(); }
