@@ -22,7 +22,7 @@ class ArgumentList {
   ArgumentList& operator=(const ArgumentList&) = delete;
 
   Arguments values() const { return values_; }
-  const std::string& text() const { return text_; }  // Each as typed, after a space.
+  const std::string& text() const { return text_; }  // Each after a space.
 
  private:
   std::optional<Value> Read(Bus& bus, const Token& token, Line& line);

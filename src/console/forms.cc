@@ -74,7 +74,6 @@ void Forms::AddFields(Form& form, const MessageType& message, const EventType* e
   const EventType* base = event != nullptr ? event->base : nullptr;
   for (std::size_t i = 0; i < message.fields.size(); ++i) {
     const FieldType& row = message.fields[i];
-    if (form.Find(row.name) != nullptr) continue;  // A derived event's field hides it.
     const bool is_base = base != nullptr && event->fields->stored[i].shape == Shape::kBase;
     form.fields.push_back(
         {row, is_base ? &FormOf(*row.message, base) : FormInside(row), level, is_base});

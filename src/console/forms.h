@@ -35,7 +35,7 @@ struct Form {
   const FormField* Find(std::string_view field_name) const;
 
   std::string name;
-  // Its own, and then those of its bases. The descriptor has them in the same order.
+  // Its own, and then those of its bases, whose names all differ. The descriptor has this order.
   std::vector<FormField> fields{};
   std::size_t number = 0;
 };

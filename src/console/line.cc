@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "src/console/first_error.h"
 #include "src/console/words.h"
@@ -68,6 +69,13 @@ std::string Token::Unquoted() const {
   std::string value(text);
   if (kind == Kind::kString) Tokenizer::ParseString(std::string(text), &value);
   return value;
+}
+
+std::optional<double> Token::Real() const {
+  double number = 0;
+  const std::string digits(text.substr(0, text.find_last_not_of("fF") + 1));
+  const bool is_number = kind == Kind::kInteger || kind == Kind::kReal;
+  return is_number && absl::SimpleAtod(digits, &number) ? std::optional(number) : std::nullopt;
 }
 
 std::string Token::Cited() const { return kind == Kind::kString ? Abridged(text) : Quoted(text); }

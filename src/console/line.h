@@ -18,8 +18,9 @@ struct Token {
   enum class Kind : std::uint8_t { kWord, kTarget, kInteger, kReal, kString, kSymbol };
 
   std::size_t end() const { return offset + text.size(); }
-  std::string Unquoted() const;  // A string's value, and anything else's text.
-  std::string Cited() const;     // For a message.
+  std::string Unquoted() const;        // A string's value, and anything else's text.
+  std::optional<double> Real() const;  // Of a decimal number. Infinite if it is too large.
+  std::string Cited() const;           // For a message.
 
   Kind kind = Kind::kSymbol;
   std::string_view text{};

@@ -3,9 +3,12 @@
 #include <utf8/core.h>
 
 #include <algorithm>
+#include <cmath>
+#include <optional>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
+#include "eventbus/value.h"
 #include "src/console/targets.h"
 #include "src/console/words.h"
 
@@ -23,6 +26,14 @@ std::vector<std::string_view> ValueNames(const FieldType& row) {
 bool IsBoolean(std::string_view text) {
   constexpr std::string_view kSpellings[] = {"true", "True", "t", "1", "false", "False", "f", "0"};
   return std::ranges::find(kSpellings, text) != std::end(kSpellings);
+}
+
+// The parser would make it infinite.
+bool Overflows(ValueType type, const Token& token) {
+  if (type != ValueType::kFloat && type != ValueType::kDouble) return false;
+  const std::optional<double> number = token.Real();
+  return number &&
+         (std::isinf(*number) || (type == ValueType::kFloat && !Value(*number).Fits<float>()));
 }
 
 bool IsThrough(const FormField& base, const FormField& field) {
@@ -106,8 +117,7 @@ bool Outline::TakeName(std::size_t i) {
 // that is given both in braces and by its fields.
 const FormField* Outline::RivalOf(const FormField& field) const {
   for (const FormField* given : frames_.back().given) {
-    const bool shares_oneof = !field.row.oneof.empty() && given->row.oneof == field.row.oneof &&
-                              given->level == field.level;
+    const bool shares_oneof = !field.row.oneof.empty() && given->row.oneof == field.row.oneof;
     if ((given == &field && !field.repeated()) || shares_oneof || IsThrough(*given, field) ||
         IsThrough(field, *given)) {
       return given;
@@ -162,6 +172,8 @@ void Outline::CheckSingle(const FieldType& row, std::size_t i) {
     token.kind == Token::Kind::kString ? CheckText(row, i) : refuse("text in straight quotes");
   } else if (token.kind == Token::Kind::kTarget || !std::ranges::all_of(token.text, IsAscii)) {
     refuse("a number");
+  } else if (Overflows(row.type, token)) {
+    line_.Fail(token.offset, Abridged(token.text) + " is too large for " + TheField(row));
   }
 }
 

@@ -53,7 +53,7 @@ std::string HighBytesOf(std::string_view text) {
 void Nearest::Consider(std::string_view spelling, std::string_view name) {
   if (typed_.size() > 4 * spelling.size() + 4) return;  // So a long word costs nothing.
   const std::size_t edits = EditsBetween(typed_, spelling);
-  if (edits >= edits_ || edits >= std::max(typed_.size(), spelling.size())) return;
+  if (edits >= edits_ || 3 * edits > 2 * std::max(typed_.size(), spelling.size())) return;
   edits_ = edits;
   name_ = name;
 }

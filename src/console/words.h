@@ -17,7 +17,7 @@ class Nearest {
   // `spelling` is one way to type `name`.
   void Consider(std::string_view spelling, std::string_view name);
 
-  const std::string& name() const { return name_; }  // Empty if none is at all alike.
+  const std::string& name() const { return name_; }  // Empty if none is a third alike.
 
  private:
   std::string_view typed_;

@@ -157,7 +157,7 @@ TEST_F(Typing, ANamedEventTakesArguments) {
                   Pair(knight, Payload{knight, INT64_MIN, UINT64_MAX, -0.5, "a", "b", Entity{}})));
   Text(R"("next lap" 2)");
   Text("治す/l'été#2");
-  Text("hurt @42 255");
+  EXPECT_EQ(Text("hurt @42 0xff"), "sent hurt @42 255");
   EXPECT_THAT(odd.events(), ElementsAre(Payload{2}));
   EXPECT_THAT(foreign.events(), ElementsAre(Payload{}));
   EXPECT_EQ(Heard(), "255");
@@ -198,6 +198,7 @@ TEST_F(Typing, AMistakeIsLocatedAndSendsNothing) {
       {"^combat.DoDamag amount: 1", "is neither a registered event", "combat.DoDamage"},
       {"^dodamage", "nor a name that has a listener", "combat.DoDamage"},
       {"^hrut 1", "did you mean", "hurt"},
+      {"^xyzzy", "is neither a registered event"},
       {"^Ping", "could be combat.Ping or test.Ping"},
       {"^@42 DoDamage", "begins with an event's name"},
       {"DoDamage\t^amont: 1", "combat.DoDamage has no field \"amont\"", "amount"},
@@ -206,6 +207,8 @@ TEST_F(Typing, AMistakeIsLocatedAndSendsNothing) {
       {"DoDamage ^10", "expected a field of combat.DoDamage"},
       {"DoDamage amount ^10", "expected \":\", not \"10\""},
       {"DoDamage amount:^ \r\n", "before the end of the line"},
+      {"DoDamage amount: ^1e39f", "too large for the field \"amount\""},
+      {"Everything f64: -^1e309", "too large"},
       {"DoDamage amount: ^@42", "takes a number"},
       {"DoDamage amount: ^[1]", "is not a list"},
       {"DoDamage amount: ^{ }", "not \"{\""},
@@ -245,6 +248,7 @@ TEST_F(Typing, AMistakeIsLocatedAndSendsNothing) {
       {"Legacy title: ''^", "requires the field \"id\""},
       {"hurt ^potion", "is not a number"},
       {"hurt ^18446744073709551616", "does not fit"},
+      {"hurt ^1e309", "does not fit"},
       {"hurt @42 ^256", "no listener of \"hurt\" takes these arguments: (integer)"},
   };
   bus.Destroy(bus.CreateEntity());
