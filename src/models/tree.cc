@@ -1,7 +1,8 @@
 #include "src/models/tree.h"
 
-#include <algorithm>
+#include <ranges>
 #include <type_traits>
+#include <utility>
 
 #include "absl/container/inlined_vector.h"
 #include "eventbus/tree_events.h"
@@ -22,21 +23,6 @@ constinit const EventType Added::kType = detail::BuiltInType<Added>("eventbus.Ad
 constinit const EventType Removed::kType = detail::BuiltInType<Removed>("eventbus.Removed");
 
 namespace detail {
-namespace {
-
-// Calls `unseat` on each seat that the model's fields hold, which it must leave.
-template <class Unseat>
-void Vacate(Model& model, Unseat unseat) {
-  for (Children* children = StateOf(model).children; children; children = children->next) {
-    while (Model* child = children->At(0)) {
-      Seat& seat = *StateOf(*child).seat;
-      if (seat.holder != children) break;  // A singular child that has left.
-      unseat(seat);
-    }
-  }
-}
-
-}  // namespace
 
 template <class E>
 void Tree::Raise(Entity target, bool bubble) {
@@ -89,7 +75,12 @@ void Tree::Dismiss(Entity entity) {
 
 void Tree::RemoveComponent(Model& model) {
   Components::SetMuted(model, true);
-  Vacate(model, [this](Seat& seat) { Dismiss(seat.model->entity()); });
+  for (Children* children = StateOf(model).children; children; children = children->next) {
+    while (const Model* child = children->At(0)) {
+      if (StateOf(*child).seat->holder != children) break;  // A singular child that has left.
+      Dismiss(child->entity());
+    }
+  }
   components_.Bury(model);
 }
 
@@ -120,17 +111,35 @@ void Tree::Part(Entity child, bool bubble) {
 }
 
 void Tree::BeforeFree(std::span<const Entity> doomed) {
+  Entities& entities = core_.entities;
   for (const Entity entity : doomed) {
+    if (entities.ParentOf(entity.index()) == 0) Uproot(entity);
+  }
+  const auto orphan = [&](std::uint32_t child) {
     // Its ancestors are doomed too, and have no listeners left to bubble to.
-    if (core_.entities.ParentOf(entity.index()) != 0) Part(entity, /*bubble=*/false);
+    Part(entities.At(child), /*bubble=*/false);
+    entities.Detach(child);
+  };
+  for (const Entity entity : doomed) {
+    if (entities.ParentOf(entity.index()) != 0) orphan(entity.index());
+    // Any child that is left is doomed by a Destroy further out.
+    while (const std::uint32_t child = entities[entity.index()].first_child) orphan(child);
     absl::InlinedVector<Model*, 8> models;
     nodes_.ForEachModelOn(entity.index(), [&](Model& model) { models.push_back(&model); });
-    std::for_each(models.rbegin(), models.rend(), [this](Model* model) {
-      // Any child that is left is doomed by a Destroy further out, which will find it an orphan.
-      Vacate(*model, [this](Seat& seat) { Part(seat.model->entity(), /*bubble=*/false); });
-      components_.Bury(*model);
-    });
+    for (Model* model : std::views::reverse(models)) components_.Bury(*model);
     nodes_.Reset(entity.index());
+  }
+}
+
+// Ends the roots of a doomed subtree, which whatever is under them thereby leaves.
+void Tree::Uproot(Entity top) {
+  const Entities& entities = core_.entities;
+  for (std::uint32_t index = top.index(); index != 0;
+       index = entities.NextBelow(top.index(), index)) {
+    if (!nodes_[index].effective.rooted) continue;
+    Node& node = nodes_.Edit(index);
+    node.effective.rooted = false;
+    if (!std::exchange(node.own.rooted, false)) Raise<RemovedFromRoot>(entities.At(index));
   }
 }
 

@@ -44,6 +44,7 @@ class Tree {
   E Describe(Entity child) const;
 
   void PassDown(Entity top, Heritage from_above);
+  void Uproot(Entity top);
   void Part(Entity child, bool bubble);
 
   Parts& core_;

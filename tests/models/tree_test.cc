@@ -104,6 +104,28 @@ TEST_F(PlainTree, EntitiesWithoutModelsSendTheEventsToo) {
   EXPECT_EQ(Heard(), "a+ a- b+");
 }
 
+TEST_F(PlainTree, WhatIsUnderADestroyedRootLeavesIt) {
+  const Entity root = bus.CreateRoot();
+  const Entity child = bus.CreateEntity(root);
+  const Entity inner_root = bus.CreateRoot();
+  bus.SetParent(inner_root, child);
+  const Entity grandchild = bus.CreateEntity(inner_root);
+  std::vector<Entity> left;
+  On<RemovedFromRoot>({}, [&](const auto&, auto& context) { left.push_back(context.target()); });
+  bus.Destroy(root);
+  EXPECT_THAT(left, ElementsAre(child, grandchild));
+}
+
+TEST_F(PlainTree, ADoomedChildStillLeavesAParentThatItsListenerDestroys) {
+  const Entity parent = bus.CreateEntity();
+  const Entity child = bus.CreateEntity(parent);
+  On<BeforeDestroy>({.on = child}, [&] { bus.Destroy(parent); });
+  Listen<RemovedFromParent>("-parent");
+  On<Removed>({}, [&](const Removed& e) { Note(e.parent() == parent ? "removed" : "other"); });
+  bus.Destroy(child);
+  EXPECT_EQ(Heard(), "-parent removed");
+}
+
 TEST_F(Tree, AReplacedElementLeavesFirst) {
   ListenToKeys({.on = battle.entity()});
   Listen<Battle::CharactersChanged>("field");
