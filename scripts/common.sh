@@ -11,7 +11,8 @@ build_packages=(g++ cmake ninja-build pkg-config libabsl-dev
   protobuf-compiler libprotobuf-dev libprotoc-dev
   libprotozero-dev libutfcpp-dev zlib1g-dev libenet-dev)
 # shellcheck disable=SC2034
-test_packages=("${build_packages[@]}" libgtest-dev libgmock-dev libglm-dev git make python3)
+test_packages=("${build_packages[@]}" libgtest-dev libgmock-dev librapidcheck-dev libglm-dev
+  git make python3)
 
 fail() {
   echo "error: $*" >&2

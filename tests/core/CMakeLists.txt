@@ -5,7 +5,7 @@ target_link_libraries(core_test_events PUBLIC eventbus::eventbus)
 
 eventbus_add_test(core_test
   SOURCES delivery_test.cc entity_test.cc failure_test.cc hold_test.cc queue_test.cc
-          random_program_test.cc subscription_test.cc
+          subscription_test.cc
   LIBRARIES core_test_events)
 eventbus_add_test(thread_test SOURCES thread_test.cc LIBRARIES core_test_events LABELS threads)
 eventbus_add_test(memory_test SOURCES memory_test.cc LIBRARIES core_test_events)
