@@ -1,0 +1,10 @@
+find_package(EnTT 3.16 CONFIG QUIET)
+if(NOT EnTT_FOUND)
+  return()
+endif()
+
+add_executable(entt_example main.cc)
+eventbus_set_warnings(entt_example)
+eventbus_generate(TARGET entt_example PROTOS combat.proto IMPORT_DIRS "${PROJECT_SOURCE_DIR}")
+target_link_libraries(entt_example PRIVATE eventbus::eventbus EnTT::EnTT)
+eventbus_add_output_test(entt_example EXPECTED expected.txt)
