@@ -301,8 +301,12 @@ class BusCore final : public Core, public Parts {
     return detail::AnyListenerFits(*this, event);
   }
 
-  void AddWitness(Witness& witness) override { router.AddWitness(witness); }
-  void RemoveWitness(Witness& witness) noexcept override { router.RemoveWitness(witness); }
+  void AddObserver(Observer& observer) override {
+    observers.Add(observer);
+    channels.UncacheAll();
+  }
+
+  void RemoveObserver(Observer& observer) noexcept override { observers.Remove(observer); }
 
   Models& models() override {
     CheckThread();

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
 #include <initializer_list>
 #include <iomanip>
 #include <limits>
@@ -18,8 +19,8 @@
 #include <variant>
 #include <vector>
 
+#include "eventbus/detail/observer.h"
 #include "eventbus/detail/same_event.h"
-#include "eventbus/detail/witness.h"
 #include "eventbus/eventbus.h"  // IWYU pragma: export
 
 namespace eventbus {
@@ -117,7 +118,7 @@ struct SpyOptions {
 // whoever consumes or stops it. An event derived from E is recorded as an E. To the bus a spy is a
 // bus-wide listener that does nothing, and either may outlive the other.
 template <class E>
-class Spy final : private detail::Witness {
+class Spy final : private detail::Observer {
   static constexpr bool kIsNamed = std::same_as<E, Named>;
 
  public:
@@ -135,7 +136,7 @@ class Spy final : private detail::Witness {
             named.Subscribe(bus, [] {})) {}
 
   ~Spy() override {
-    if (detail::Core* core = core_.get()) core->RemoveWitness(*this);
+    if (detail::Core* core = core_.get()) core->RemoveObserver(*this);
   }
 
   // These three run in parallel. A collector is as its sender got it back.
@@ -150,9 +151,6 @@ class Spy final : private detail::Witness {
     return sends;
   }
 
-  // False once its listener has ended: by UnsubscribeAll, or with the schema or the bus.
-  bool active() const { return listener_.active(); }
-
   void Clear() {
     events_.clear();
     targets_.clear();
@@ -162,8 +160,9 @@ class Spy final : private detail::Witness {
 
  private:
   struct Running {
-    const detail::Envelope* envelope;
-    std::optional<std::size_t> index;  // Of its record.
+    const detail::Delivery* delivery;
+    const void* event;
+    std::size_t index;  // Of its record.
   };
 
   Spy(Bus& bus, const Where& on, detail::ChannelId channel, Subscription listener)
@@ -172,19 +171,40 @@ class Spy final : private detail::Witness {
         on_(on),
         channel_(channel),
         listener_(std::move(listener)) {
-    core_.get()->AddWitness(*this);
+    core_.get()->AddObserver(*this);
   }
 
-  bool Watches(const EventType& type) const override {
-    if (kIsNamed) return type.traits.id == detail::NamedEvent::kTraits.id;
-    return type.traits.id == channel_.id || (type.base != nullptr && Watches(*type.base));
+  bool Watches(std::uint64_t channel_id) const override { return channel_id == channel_.id; }
+
+  void Undelivered(const detail::Envelope& envelope, detail::Pass /*pass*/,
+                   detail::Fate fate) override {
+    if (fate == detail::Fate::kUnheard) Record(envelope);  // After the game's UnsubscribeAll.
   }
 
-  void BeforeDelivery(const detail::Envelope& envelope) override {
-    running_.push_back({&envelope, std::nullopt});
-    const void* event = active() ? EventIn(envelope) : nullptr;
-    if (event == nullptr || !IsInView(envelope, event)) return;
-    running_.back().index = events_.size();
+  void BeforeDelivery(const detail::Envelope& envelope, detail::Pass pass,
+                      const detail::Delivery& delivery) override {
+    if (pass == detail::Pass::kImmediate || !Record(envelope)) return;
+    running_.push_back({&delivery, EventIn(envelope), events_.size() - 1});
+  }
+
+  void BeforeListener(const detail::Delivery&, const detail::ListenerView&) override {}
+  void AfterListener(const detail::Delivery&, bool /*threw*/) override {}
+
+  void AfterDelivery(const detail::Delivery& delivery) override {
+    if (running_.empty() || running_.back().delivery != &delivery) return;
+    const Running ended = running_.back();
+    running_.pop_back();
+    consumed_[ended.index] = delivery.consumed;
+    if constexpr (Collector<E>) {
+      Outcome& outcome = events_[ended.index] = *static_cast<const E*>(ended.event);
+      outcome = delivery.consumed ? Outcome::Consumed() : Outcome();
+    }
+  }
+
+  // False if the event is not for this spy.
+  bool Record(const detail::Envelope& envelope) {
+    const void* event = EventIn(envelope);
+    if (event == nullptr || !IsInView(envelope, event)) return false;
     if constexpr (kIsNamed) {
       events_.emplace_back(static_cast<const detail::NamedEvent*>(event)->arguments);
     } else {
@@ -192,20 +212,7 @@ class Spy final : private detail::Witness {
     }
     targets_.emplace_back(envelope.target, envelope.origin.key);
     consumed_.push_back(false);
-  }
-
-  void AfterDelivery(const detail::Envelope& envelope, Outcome outcome) override {
-    // Any that lie above it were ended by an exception.
-    while (!running_.empty() && running_.back().envelope != &envelope) running_.pop_back();
-    if (running_.empty()) return;
-    const std::optional<std::size_t> index = running_.back().index;
-    running_.pop_back();
-    if (!index) return;
-    consumed_[*index] = outcome.consumed();
-    if constexpr (Collector<E>) {
-      events_[*index] = *static_cast<const E*>(EventIn(envelope));
-      static_cast<Outcome&>(events_[*index]) = outcome;
-    }
+    return true;
   }
 
   // The E in it, or null.
@@ -237,7 +244,7 @@ class Spy final : private detail::Witness {
   detail::CoreRef core_;
   Where on_;
   detail::ChannelId channel_;
-  Subscription listener_;  // Without one, the event might not be delivered, or even built.
+  Subscription listener_;  // Without one, an event is not held, and a change may not be raised.
   Subscription forcing_;
   std::vector<Recorded> events_;
   std::vector<SpiedTarget> targets_;

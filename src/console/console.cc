@@ -74,7 +74,7 @@ std::string FieldsText(const FieldRef& event) {
   return text.empty() ? text : ' ' + text;
 }
 
-Console::Result ResultOf(Outcome outcome, const std::string& event) {
+Console::Result ResultOf(const Outcome& outcome, const std::string& event) {
   if (outcome.refused()) return {Console::Status::kRefused, "refused " + event};
   if (outcome.consumed()) return {Console::Status::kConsumed, "consumed " + event};
   return {Console::Status::kSent, "sent " + event};

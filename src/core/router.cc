@@ -111,9 +111,6 @@ Outcome Router::Deliver(const Envelope& envelope, const Audience& audience, cons
   };
   observers_.BeforeDelivery(envelope, terms.pass, trip.delivery);
 
-  for (Witness* witness : witnesses_) {
-    if (terms.pass != Pass::kImmediate) witness->BeforeDelivery(envelope);
-  }
   if (envelope.global()) {
     Step(trip, kGlobalPlace, /*bus_wide=*/true);
   } else if (envelope.type->traits.bubbles) {
@@ -123,11 +120,7 @@ Outcome Router::Deliver(const Envelope& envelope, const Audience& audience, cons
   } else {
     Step(trip, std::nullopt, /*bus_wide=*/true);
   }
-  const Outcome outcome = trip.delivery.consumed ? Outcome::Consumed() : Outcome();
-  for (Witness* witness : witnesses_) {
-    if (terms.pass != Pass::kImmediate) witness->AfterDelivery(envelope, outcome);
-  }
-  return outcome;
+  return trip.delivery.consumed ? Outcome::Consumed() : Outcome();
 }
 
 void Router::Walk(Trip& trip, const Envelope& envelope) {

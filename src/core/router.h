@@ -12,7 +12,6 @@
 #include "absl/container/inlined_vector.h"
 #include "eventbus/detail/dispatcher.h"
 #include "eventbus/detail/envelope.h"
-#include "eventbus/detail/witness.h"
 #include "eventbus/outcome.h"
 #include "src/core/channel.h"
 #include "src/core/channels.h"
@@ -63,15 +62,8 @@ class Router {
   }
 
   bool IsWatched(const EventType& type) const {
-    const auto watches = [&](const auto* watcher) { return watcher->Watches(type); };
-    return std::ranges::any_of(hooks_, watches) || std::ranges::any_of(witnesses_, watches);
+    return std::ranges::any_of(hooks_, [&](const Hook* hook) { return hook->Watches(type); });
   }
-
-  void AddWitness(Witness& witness) {
-    witnesses_.push_back(&witness);
-    channels_.UncacheAll();
-  }
-  void RemoveWitness(Witness& witness) noexcept { std::erase(witnesses_, &witness); }
 
   // Shows a watched event to the hooks, and returns whether it is to be heard here.
   bool ShowToHooks(const Envelope& envelope) const;
@@ -103,7 +95,6 @@ class Router {
   Listeners& listeners_;
   Runaways& runaways_;
   const std::vector<Hook*>& hooks_;
-  std::vector<Witness*> witnesses_;
   const Observers& observers_;
   std::vector<Entity> walks_;  // The ancestors of each running walk, outermost first.
   // Each running merge's, by depth. On the stack they would be a fifth of what a runaway takes.

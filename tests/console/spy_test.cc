@@ -18,6 +18,7 @@ namespace {
 using combat::OnDamaged;
 using combat::Unit;
 using testing::ElementsAre;
+using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::Pair;
 using testing::PrintToString;
@@ -63,6 +64,15 @@ TEST_F(Spying, MissesNothingThatIsConsumedOrStopped) {
   test::Alarm::Send(bus, knight);
   EXPECT_THAT(clicks.consumed(), ElementsAre(true, false));
   EXPECT_THAT(alarms.targets(), ElementsAre(knight));
+}
+
+TEST_F(Spying, GoesOnAfterTheGameEndsEveryListener) {
+  const Spy<OnDamaged> spy(bus);
+  bus.UnsubscribeAll<OnDamaged>();
+  OnDamaged::Send(bus, knight);
+  OnDamaged::Post(bus);
+  bus.Flush();
+  EXPECT_THAT(spy.targets(), ElementsAre(knight, kGlobalOnly));
 }
 
 TEST_F(Spying, ACollectorIsAsItWasFinallyAnswered) {
@@ -180,6 +190,7 @@ TEST_F(Spying, AFailureShowsTargetsAndFields) {
   EXPECT_EQ(PrintToString(spy.sends()),
             "{ (@42 = @entity:2.1, combat.OnDamaged { amount: 8 }), "
             "(@global, combat.OnDamaged { }) }");
+  EXPECT_THAT(PrintToString(Unit::HealthChanged(100, 60)), HasSubstr("HealthChanged"));
   EXPECT_EQ(PrintToString(Payload{25, "potion", true, 1.5, knight}),
             R"({25, "potion", true, 1.5, @entity:2.1})");
 }
@@ -200,7 +211,6 @@ TEST_F(Spying, MayBeginEndOrBeClearedAtAnyTime) {
   const Spy<OnDamaged> survivor(*other);
   OnDamaged::Send(*other);
   other.reset();
-  EXPECT_FALSE(survivor.active());
   EXPECT_THAT(survivor.events(), SizeIs(1));
 }
 

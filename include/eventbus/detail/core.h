@@ -37,7 +37,7 @@ struct Listener;
 struct ListenerOps;
 class Models;
 struct NamedEvent;
-class Witness;
+class Observer;
 
 // For handles that may outlive their bus.
 class CoreRef {
@@ -128,8 +128,8 @@ class Core : public ListenerHost {
   // Whether a listener of the name, wherever it is, takes these arguments.
   virtual bool AnyListenerFits(const NamedEvent& event) = 0;
 
-  virtual void AddWitness(Witness& witness) = 0;
-  virtual void RemoveWitness(Witness& witness) noexcept = 0;
+  virtual void AddObserver(Observer& observer) = 0;
+  virtual void RemoveObserver(Observer& observer) noexcept = 0;
 
   // The models layer, which the first call switches on.
   virtual Models& models() = 0;
