@@ -142,6 +142,7 @@ class Catalogue {
   std::string Describe(const FlowEvent& event) const {
     const Message& message = *event.ref.message;
     const std::string flags = Flags(event.options);
+    const std::string senders = SendersOf(event);
     std::vector<Row> hearings;
     for (const auto& [system, listener] : event.hearings) {
       const bool inherited = listener->event != event.ref;
@@ -155,7 +156,8 @@ class Catalogue {
                                flags.empty() ? "" : ": ", flags, ".")),
         message.is_model ? "" : Fields(message),
         Sentence("Has the fields of its base,", message.base() ? Link(*message.base()) : ""),
-        Sentence("The base of", Links(event.derived)), Sentence("Sent by", SendersOf(event)),
+        Sentence("The base of", Links(event.derived)),
+        senders.empty() ? Paragraph("No system sends it.") : Sentence("Sent by", senders),
         hearings.empty()
             ? Paragraph("No system hears it.")
             : Table({"Heard by", "Method", "Priority", "With", "Options", "As"}, hearings));

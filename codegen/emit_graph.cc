@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <map>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -10,7 +11,6 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/substitute.h"
-#include "codegen/schema_text.h"
 
 namespace eventbus::codegen {
 namespace {
@@ -19,19 +19,29 @@ namespace {
 constexpr int kMostEdges = 400;
 constexpr std::size_t kMostCharacters = 40'000;
 
+// Closer than Mermaid's default, because a page scales a wide graph down until it cannot be read.
+constexpr char kOpening[] = R"(
+```mermaid
+%%{init: {"flowchart": {"nodeSpacing": 14, "rankSpacing": 56, "padding": 10}}}%%
+flowchart TD
+)";
+
+// Every color is stated, so that the graph reads on a light page and on a dark one.
 struct Look {
   const char* name;
   const char* shape;
-  const char* colors;  // Each sets the text's too, so that it reads on a light page and a dark one.
+  const char* fill;
+  const char* stroke;  // An event's arrows have it too.
+  const char* text;
 };
 
-constexpr Look kSystemLook = {"system", "[\"$0\"]", "fill:#3b4a63,stroke:#8794ab,color:#ffffff"};
-constexpr Look kLookOfKind[] = {
-    {"trigger", "[/\"$0\"/]", "fill:#ffe3c2,stroke:#d9822b,color:#4a2800"},
-    {"notification", "([\"$0\"])", "fill:#d6ebff,stroke:#3d8bd9,color:#06305a"},
-    {"collector", "{{\"$0\"}}", "fill:#d9f2dc,stroke:#3f9d52,color:#0d3b17"}};
+constexpr Look kSystemLook = {"system", "[\"$0\"]", "#3b4a63", "#8794ab", "#ffffff"};
+constexpr Look kLookOfKind[] = {{"trigger", "[/\"$0\"/]", "#ffe3c2", "#d9822b", "#4a2800"},
+                                {"notification", "([\"$0\"])", "#d6ebff", "#3d8bd9", "#06305a"},
+                                {"collector", "{{\"$0\"}}", "#d9f2dc", "#3f9d52", "#0d3b17"}};
 
-// The text is identifiers and our own words. A label is Markdown, in which `_x_` is emphasis.
+// A name has only letters, digits, dots and underscores. A label is Markdown, in which `_x_` is
+// emphasis.
 std::string Label(absl::string_view text) { return absl::StrReplaceAll(text, {{"_", "#95;"}}); }
 
 struct Node {
@@ -42,13 +52,11 @@ struct Node {
 
 class Graph {
  public:
-  void AddEdge(const Node& from, absl::string_view arrow, absl::string_view label, const Node& to) {
+  void AddEdge(const Node& from, absl::string_view arrow, const Node& to) {
     if (edge_count_ == kMostEdges || nodes_.size() + edges_.size() > kMostCharacters) EndBlock();
-    ++edge_count_;
+    edges_by_look_[(from.look == &kSystemLook ? to : from).look].push_back(edge_count_++);
     const std::string source = IdOf(from);
-    absl::StrAppend(&edges_, "  ", source, " ", arrow,
-                    label.empty() ? "" : absl::StrCat("|\"", Label(label), "\"|"), " ", IdOf(to),
-                    "\n");
+    absl::StrAppend(&edges_, "  ", source, " ", arrow, " ", IdOf(to), "\n");
   }
 
   std::string Finish() && {
@@ -70,10 +78,14 @@ class Graph {
   }
 
   void EndBlock() {
-    absl::StrAppend(&blocks_, "\n```mermaid\nflowchart TD\n", std::exchange(nodes_, ""),
-                    std::exchange(edges_, ""));
-    for (const Look& look : {kSystemLook, kLookOfKind[0], kLookOfKind[1], kLookOfKind[2]}) {
-      absl::StrAppend(&blocks_, "  classDef ", look.name, " ", look.colors, "\n");
+    absl::StrAppend(&blocks_, kOpening, std::exchange(nodes_, ""), std::exchange(edges_, ""));
+    for (const Look* look : {&kSystemLook, &kLookOfKind[0], &kLookOfKind[1], &kLookOfKind[2]}) {
+      absl::SubstituteAndAppend(&blocks_, "  classDef $0 fill:$1,stroke:$2,color:$3\n", look->name,
+                                look->fill, look->stroke, look->text);
+      if (const auto edges = edges_by_look_.extract(look)) {
+        absl::SubstituteAndAppend(&blocks_, "  linkStyle $0 stroke:$1\n",
+                                  absl::StrJoin(edges.mapped(), ","), look->stroke);
+      }
     }
     blocks_ += "```\n";
     ids_.clear();
@@ -84,17 +96,9 @@ class Graph {
   std::map<std::string, std::string> ids_;
   std::string nodes_;
   std::string edges_;
+  std::map<const Look*, std::vector<int>> edges_by_look_;
   int edge_count_ = 0;
 };
-
-std::string ConditionsOf(const Listener& listener, const Flow& flow) {
-  std::vector<std::string> lines;
-  if (listener.priority() != kNormal) lines.push_back(SpellPriority(listener.priority()));
-  std::vector<std::string> components;
-  for (const Message* component : listener.with) components.push_back(flow.ShortName(*component));
-  if (!components.empty()) lines.push_back("with " + absl::StrJoin(components, ", "));
-  return absl::StrJoin(lines, "<br>");
-}
 
 }  // namespace
 
@@ -106,15 +110,18 @@ std::string EmitGraph(const Flow& flow) {
   Graph graph;
   for (const auto& [name, system] : flow.systems()) {
     const Node node{name, flow.ShortName(*system), &kSystemLook};
+    // Priorities and components are left to the tables: where arrows cross, their labels collide.
+    std::set<std::string> heard;
     for (const Listener& listener : system->listeners) {
-      graph.AddEdge(node_of(listener.event), "-->", ConditionsOf(listener, flow), node);
+      const Node event = node_of(listener.event);
+      if (heard.insert(event.full_name).second) graph.AddEdge(event, "-->", node);
     }
-    for (const EventRef& sent : system->sends) graph.AddEdge(node, "==>", "", node_of(sent));
+    for (const EventRef& sent : system->sends) graph.AddEdge(node, "==>", node_of(sent));
   }
   for (const auto& [name, event] : flow.events()) {
     const Message* base = event.ref.message->base();
     if (base != nullptr && !flow.events().at(base->full_name).hearings.empty()) {
-      graph.AddEdge(node_of(event.ref), "-.->", "is a", node_of({base}));
+      graph.AddEdge(node_of(event.ref), "-. is a .->", node_of({base}));
     }
   }
   return std::move(graph).Finish();

@@ -38,6 +38,12 @@ std::string OptionsOf(const Listener& listener) {
   return absl::StrCat("{", absl::StrJoin(options, ", "), "}");
 }
 
+// A tracer shows the listener as its rpc.
+std::string SiteOf(const System& system, const Listener& listener) {
+  return absl::Substitute("{$0, $1, \"$2::$3\"}", StringLiteral(listener.location.file),
+                          listener.location.line, system.name, listener.name);
+}
+
 // What the compiler says where the object has no fitting method.
 std::string Complaint(const System& system, const Listener& listener) {
   const std::string type =
@@ -54,11 +60,13 @@ std::string EmitListener(const System& system, const Listener& listener, int num
 $0    const auto method$1 = EVENTBUS_METHOD_NAMED(object, $2);
     static_assert(::eventbus::detail::Hears<decltype(method$1), $3>,
                   $4);
-    connection.Add<$3>(method$1, $5);
+    connection.Add<$3>(
+        method$1, $5,
+        $6);
 )",
                           Comment(listener.comment, "    "), number, listener.cpp_name,
-                          ClassOf(listener.event), Complaint(system, listener),
-                          OptionsOf(listener));
+                          ClassOf(listener.event), Complaint(system, listener), OptionsOf(listener),
+                          SiteOf(system, listener));
 }
 
 }  // namespace

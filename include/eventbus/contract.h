@@ -96,11 +96,10 @@ class Connection {
 
   // Where the method does not fit, the contract's own static_assert is the only error.
   template <class E, class F>
-  void Add(F method, SubscribeOptions options,
-           const CallSite& site = std::source_location::current()) {
+  void Add(F method, SubscribeOptions options, const CallSite& rpc) {
     options.on = on_;
     options.owner = owner_;
-    if constexpr (Hears<F, E>) subscriptions_.Add(bus_.Subscribe<E>(options, method, site));
+    if constexpr (Hears<F, E>) subscriptions_.Add(bus_.Subscribe<E>(options, method, rpc));
   }
 
   Subscriptions Finish() { return std::move(subscriptions_); }

@@ -8,6 +8,8 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/substitute.h"
+#include "eventbus/before_destroy.h"
+#include "eventbus/tree_events.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "tests/codegen/run_plugin.h"
@@ -104,6 +106,11 @@ TEST(Contracts, NamesAreLookedUpAsProtobufLooksUpTypes) {
   EXPECT_EQ(heard_with("Hidden"), "nothing");
 }
 
+TEST(Contracts, AListenersCallSiteIsItsRpc) {
+  Result result({{"a.proto", Service(Rpc("F", "E"))}});
+  EXPECT_THAT(result.files["a.eventbus.h"], HasSubstr(R"({"a.proto", 4, "S::F"});)"));
+}
+
 TEST(Contracts, AnotherToolsServiceIsPassedOver) {
   Result result(
       Texts{{"rpc.proto", "syntax = 'proto3'; message __Refused {}"},
@@ -142,6 +149,26 @@ TEST(Catalogue, ListsListenersInOrderOfDeliveryWithThoseOfEveryBase) {
                               "| [`S`](#s) | `Last` | -1 |  |  |\n\n"));
 }
 
+template <class E>
+void ExpectDescribed(const std::string& name) {
+  EXPECT_EQ(E::kTraits.id, IdOf("eventbus." + name));
+  EXPECT_THAT(
+      CatalogueOf("service S {" + Rpc("F", "eventbus.BuiltIn." + name) + "}"),
+      HasSubstr(absl::StrCat("A **", E::kTraits.kind == Kind::kTrigger ? "trigger" : "notification",
+                             "**: ", E::kTraits.bubbles ? "bubbles, " : "", "targeted.")));
+}
+
+TEST(Catalogue, DescribesEachBuiltInEventAsItsClassDoes) {
+  ExpectDescribed<BeforeDestroy>("BeforeDestroy");
+  ExpectDescribed<NameChanged>("NameChanged");
+  ExpectDescribed<AddedToRoot>("AddedToRoot");
+  ExpectDescribed<RemovedFromRoot>("RemovedFromRoot");
+  ExpectDescribed<AddedToParent>("AddedToParent");
+  ExpectDescribed<RemovedFromParent>("RemovedFromParent");
+  ExpectDescribed<Added>("Added");
+  ExpectDescribed<Removed>("Removed");
+}
+
 TEST(Catalogue, ACommentStaysText) {
   const std::pair<const char*, const char*> comments[] = {
       {"a | `b` <i>&amp;</i> [c](d) *e* _f_ ~g~ $h$ \\",
@@ -174,13 +201,13 @@ TEST(Catalogue, ANameStaysTextAndLinksToItsOwnHeading) {
 }
 
 TEST(Catalogue, AGraphThatMermaidWouldRefuseIsSplit) {
-  std::string rpcs;
-  for (int i = 0; i < 501; ++i) rpcs += Rpc(absl::StrCat("F", i), "E");
-  const std::string page = CatalogueOf("message E { TRIGGER; } service S {" + rpcs + "}");
+  std::string schema = "message E { TRIGGER; }";
+  for (int i = 0; i < 501; ++i) absl::StrAppend(&schema, "service S", i, "{", Rpc("F", "E"), "}");
+  const std::string page = CatalogueOf(schema);
   std::vector<int> edges;
   for (const absl::string_view line : absl::StrSplit(page, '\n')) {
     if (line == "```mermaid") edges.push_back(0);
-    if (line == "  n1 --> n2") ++edges.back();
+    if (absl::StartsWith(line, "  n1 --> n")) ++edges.back();
   }
   EXPECT_THAT(edges, ElementsAre(400, 101));
 }

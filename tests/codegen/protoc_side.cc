@@ -4,6 +4,11 @@
 #include "legacy.eventbus.h"
 #include "legacy.pb.h"
 
+// No class of options.pb.h, which those include, has the name of a built-in event.
+EVENTBUS_BEGIN_GENERATED
+#include "eventbus/tree_events.h"
+EVENTBUS_END_GENERATED
+
 namespace eventbus::test {
 
 std::string EncodeWithProtoc(const std::string& type) {
