@@ -94,6 +94,11 @@ def eventbus_dependencies():
         protoc = True,
     )
     _system_library(name = "eventbus_libprotobuf", debian = "libprotobuf-dev", modules = ["protobuf"])
+    _system_library(
+        name = "eventbus_json",
+        debian = "nlohmann-json3-dev",
+        modules = ["nlohmann_json"],
+    )
     _system_library(name = "eventbus_zlib", debian = "zlib1g-dev", modules = ["zlib"])
     _system_library(name = "eventbus_enet", debian = "libenet-dev", modules = ["libenet"])
     _system_library(name = "eventbus_gtest", debian = "libgmock-dev", modules = ["gmock_main"])

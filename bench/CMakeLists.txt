@@ -24,6 +24,11 @@ else()
   message(NOTICE "EnTT 3.16 was not found, so the benchmarks will have no ratios against it")
 endif()
 
+if(TARGET eventbus::trace)
+  target_sources(eventbus_bench PRIVATE trace_bench.cc)
+  target_link_libraries(eventbus_bench PRIVATE eventbus::trace)
+endif()
+
 include("${PROJECT_SOURCE_DIR}/cmake/libprotobuf.cmake")
 if(TARGET eventbus::wire AND TARGET protobuf::libprotobuf)
   eventbus_add_protobuf_library(bench_protobuf bench/wire.proto)

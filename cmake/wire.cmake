@@ -1,5 +1,5 @@
-# Decides whether eventbus::wire, eventbus::enet and eventbus::console are built: each is, by
-# default, wherever the libraries that it needs are found.
+# Decides which of the optional libraries are built: each is, by default, wherever the libraries
+# that it needs are found.
 
 # eventbus_optional_layer(<option> <library> <what it needs> <condition>...)
 function(eventbus_optional_layer option library needs)
@@ -34,3 +34,7 @@ eventbus_optional_layer(EVENTBUS_BUILD_ENET eventbus::enet
 eventbus_optional_layer(EVENTBUS_BUILD_CONSOLE eventbus::console
   "libprotobuf and UTF8-CPP (on Debian and Ubuntu: libprotobuf-dev libutfcpp-dev)"
   TARGET protobuf::libprotobuf AND EVENTBUS_UTFCPP_DIR)
+
+find_path(EVENTBUS_JSON_DIR nlohmann/json.hpp DOC "The folder that holds nlohmann/")
+eventbus_optional_layer(EVENTBUS_BUILD_TRACE eventbus::trace
+  "nlohmann/json (on Debian and Ubuntu: nlohmann-json3-dev)" EVENTBUS_JSON_DIR)

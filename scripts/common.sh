@@ -9,7 +9,7 @@ jobs=${EVENTBUS_JOBS:-$(getconf _NPROCESSORS_ONLN)}
 
 build_packages=(g++ cmake ninja-build pkg-config libabsl-dev
   protobuf-compiler libprotobuf-dev libprotoc-dev
-  libprotozero-dev libutfcpp-dev zlib1g-dev libenet-dev)
+  libprotozero-dev libutfcpp-dev zlib1g-dev libenet-dev nlohmann-json3-dev)
 # shellcheck disable=SC2034
 test_packages=("${build_packages[@]}" libgtest-dev libgmock-dev librapidcheck-dev libglm-dev
   git make python3)

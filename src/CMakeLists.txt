@@ -88,3 +88,17 @@ if(EVENTBUS_BUILD_CONSOLE)
     PRIVATE absl::node_hash_map absl::strings protobuf::libprotobuf)
   target_include_directories(eventbus_console SYSTEM PRIVATE "${EVENTBUS_UTFCPP_DIR}")
 endif()
+
+if(EVENTBUS_BUILD_TRACE)
+  eventbus_add_library(trace
+    SOURCES
+      trace/json.cc
+      trace/ledger.cc
+      trace/log.cc
+      trace/observer.cc
+      trace/tracer.cc
+      trace/wording.cc
+    PUBLIC eventbus
+    PRIVATE absl::flat_hash_map absl::flat_hash_set absl::str_format absl::strings)
+  target_include_directories(eventbus_trace SYSTEM PRIVATE "${EVENTBUS_JSON_DIR}")
+endif()

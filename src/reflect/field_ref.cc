@@ -13,6 +13,7 @@ namespace eventbus {
 namespace {
 
 using detail::Rights;
+using detail::VisitModifiers;
 using detail::VisitType;
 
 Value Read(ValueType type, const void* at) {
@@ -23,15 +24,6 @@ Value DefaultOf(const FieldType& field) {
   return VisitType(field.type, [&]<class T>() {
     using Stated = std::conditional_t<std::is_same_v<T, std::string>, std::string_view, T>;
     return Value(field.default_value ? detail::Load<Stated>(field.default_value) : Stated{});
-  });
-}
-
-template <class Visitor>
-void VisitModifiers(ValueType type, void* at, Visitor visit) {
-  VisitType(type, [&]<class T>() {
-    if constexpr (std::is_arithmetic_v<T> && !std::is_same_v<T, bool>) {
-      visit(*static_cast<Modifiers<T>*>(at));
-    }
   });
 }
 

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "eventbus/entity.h"
+#include "eventbus/modifiers.h"
 #include "eventbus/schema.h"
 
 namespace eventbus::detail {
@@ -41,6 +42,16 @@ auto VisitType(ValueType type, Visitor visit) {
     default:
       return visit.template operator()<std::int32_t>();
   }
+}
+
+// Calls `visit(modifiers)` for a member of Shape::kModifiers.
+template <class Visitor>
+void VisitModifiers(ValueType type, void* at, Visitor visit) {
+  VisitType(type, [&]<class T>() {
+    if constexpr (std::is_arithmetic_v<T> && !std::is_same_v<T, bool>) {
+      visit(*static_cast<Modifiers<T>*>(at));
+    }
+  });
 }
 
 // An enum only has the bytes of a std::int32_t, so these two copy bytes.

@@ -5,9 +5,11 @@
 
 #include <memory>
 #include <optional>
+#include <sstream>
 #include <string>
 
 #include "eventbus/eventbus.h"
+#include "eventbus/tracer.h"
 #include "tests/bus_test.h"
 #include "tests/core/events.eventbus.h"
 #include "tests/plugins/module.h"
@@ -59,6 +61,21 @@ TEST_F(Plugins, HostAndModuleHearEachOtherOnce) {
   EXPECT_EQ(ModuleHeard(), "module:own module:loot ");
   EXPECT_EQ(Heard(), "5 36");
 }
+
+#ifdef WITH_TRACER
+TEST_F(Plugins, ATraceOutlivesTheModulesInIt) {
+  const eventbus::Tracer tracer(bus);
+  {
+    const Loaded module = Load();
+    module->Listen();
+    module->Send();
+  }
+  std::ostringstream out;
+  tracer.WriteLog(out);
+  EXPECT_THAT(out.str(), testing::ContainsRegex("\\.Loot[^\n]*\n  module\\.cc:[0-9]+ in .*Listen"));
+  EXPECT_EQ(tracer.Stats().size(), 2U);
+}
+#endif
 
 TEST_F(Plugins, AModuleThatUsedATypeFirstLeavesNothingBehind) {
   {

@@ -1,0 +1,11 @@
+if(NOT TARGET eventbus::trace)
+  return()
+endif()
+
+add_executable(trace main.cc)
+eventbus_generate(TARGET trace PROTOS duel.proto)
+target_link_libraries(trace PRIVATE eventbus::trace)
+eventbus_set_warnings(trace)
+if(EVENTBUS_BUILD_TESTS)
+  eventbus_add_output_test(trace EXPECTED expected.txt)
+endif()
