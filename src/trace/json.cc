@@ -6,7 +6,6 @@
 #include <nlohmann/json.hpp>
 #include <ostream>
 #include <string>
-#include <utility>
 #include <variant>
 
 #include "src/trace/trace.h"
@@ -17,22 +16,26 @@ namespace {
 
 using Json = nlohmann::json;
 
-Json EventAt(const char* phase, TraceTime time) {
-  return {{"ph", phase}, {"ts", Microseconds(time)}, {"pid", 1}, {"tid", 1}};
+Json EventAt(const char* phase, const std::string& name, TraceTime time) {
+  return {{"ph", phase}, {"name", name}, {"ts", Microseconds(time)}, {"pid", 1}, {"tid", 1}};
+}
+
+// The format lets an "E" go without, but speedscope then never ends the slice.
+std::string SliceName(const TraceRecord& record) {
+  const auto* listener = std::get_if<ListenerInfo>(&record.what);
+  return listener != nullptr ? SiteText(*listener) : record.event;
 }
 
 Json Opening(const TraceRecord& record) {
-  Json event = EventAt(record.takes_time() ? "B" : "i", record.start);
+  Json event = EventAt(record.takes_time() ? "B" : "i", SliceName(record), record.start);
   if (const auto* send = std::get_if<TracedSend>(&record.what)) {
     event["cat"] = "send";
-    event["name"] = record.event;
     event["args"] = {{"fields", send->fields},
                      {"target", send->target.empty() ? "global" : send->target},
                      {"origin", send->origin.empty() ? "direct" : send->origin}};
   } else {
     const auto& listener = std::get<ListenerInfo>(record.what);
     event["cat"] = "listener";
-    event["name"] = SiteText(listener);
     event["args"] = {{"event", record.event},
                      {"listener", ListenerText(listener)},
                      {"file", listener.file},
@@ -53,13 +56,13 @@ void WriteTraceJson(const Trace& trace, TraceTime now, std::ostream& out) {
   };
   std::string title = "eventbus";
   if (trace.dropped() > 0) title += " " + DroppedText(trace.dropped());
-  Json thread = EventAt("M", {});
-  thread["name"] = "thread_name";
+  Json thread = EventAt("M", "thread_name", {});
   thread["args"]["name"] = title;
   write("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n", thread);
   trace.Walk([&](const TraceRecord& record, std::size_t) { write(",\n", Opening(record)); },
              [&](const TraceRecord& record) {
-               if (record.takes_time()) write(",\n", EventAt("E", record.end.value_or(now)));
+               if (!record.takes_time()) return;
+               write(",\n", EventAt("E", SliceName(record), record.end.value_or(now)));
              });
   out << "\n]}\n";
 }

@@ -84,6 +84,7 @@ TEST_F(Tracing, WritesNestedSendsAsNestedSlices) {
   Ping::Send(bus, GameId{2}, {.n = 1});
   EXPECT_EQ(SlicesOf(*tracer),
             "test.Ping@0( a:1@0( test.Pong@1( b:1@1( )3 )3 test.Say@3 )3 c:1@3( )7 )7");
+  EXPECT_EQ(EventsOf(*tracer).back().at("name"), "test.Ping");
   EXPECT_EQ(EventsOf(*tracer)[1].dump(),
             R"({"args":{"fields":"n: 1","origin":"direct","target":"GameId{2}"},)"
             R"("cat":"send","name":"test.Ping","ph":"B","pid":1,"tid":1,"ts":0.0})");
