@@ -122,6 +122,11 @@ class BusCore final : public Core, public Parts {
     return dispatcher.IsAlive(target) ? holds.Send(envelope) : Refuse(envelope);
   }
 
+  Outcome SendToKey(const EventType& type, const void* event, Key target) override {
+    Envelope envelope(type, event, target);
+    return Dispatch(envelope);
+  }
+
   void SendPosted(const EventType& type, const void* event, Entity target,
                   bool by_listener) override {
     Envelope envelope(type, event, target);
@@ -130,16 +135,7 @@ class BusCore final : public Core, public Parts {
     holds.Send(envelope);
   }
 
-  Outcome Send(Envelope envelope) override {
-    CheckThread();
-    if (!HasTargetIfNeeded(envelope)) {
-      observers.Undelivered(envelope, Fate::kRefused);
-      return Outcome::Refused();
-    }
-    if (envelope.origin.key && !envelope.target) envelope.target = keys.Find(*envelope.origin.key);
-    envelope.origin.by_listener |= dispatcher.depth > 0;
-    return holds.Send(envelope);
-  }
+  Outcome Send(Envelope envelope) override { return Dispatch(envelope); }
 
   Outcome Refuse(const Envelope& envelope) override {
     observers.Undelivered(envelope, Fate::kDeadTarget);
@@ -328,6 +324,17 @@ class BusCore final : public Core, public Parts {
   const char* const copy = &kCopy;
 
  private:
+  EVENTBUS_ALWAYS_INLINE Outcome Dispatch(Envelope& envelope) {
+    CheckThread();
+    if (!HasTargetIfNeeded(envelope)) [[unlikely]] {
+      observers.Undelivered(envelope, Fate::kRefused);
+      return Outcome::Refused();
+    }
+    if (envelope.origin.key && !envelope.target) envelope.target = keys.Find(*envelope.origin.key);
+    envelope.origin.by_listener |= dispatcher.depth > 0;
+    return holds.Send(envelope);
+  }
+
   // Nothing for a dead entity, or a key that has none.
   std::optional<Place> PlaceOf(const Where& on) const {
     if (!on.entity() && !on.key()) return kBusWidePlace;
@@ -339,10 +346,14 @@ class BusCore final : public Core, public Parts {
   // The compiler sees to this, except for `Mask{-1}`.
   bool HasTargetIfNeeded(const Envelope& envelope) {
     if (!envelope.global() || envelope.type->traits.scope != Scope::kTargeted) return true;
-    errors.Report(Error::Code::kMisuse,
-                  absl::StrCat(std::string(envelope.type->name),
-                               " has the scope TARGETED, and cannot be sent globally"));
+    ReportNoTarget(*envelope.type);
     return false;
+  }
+
+  EVENTBUS_NOINLINE void ReportNoTarget(const EventType& type) {
+    errors.Report(Error::Code::kMisuse,
+                  absl::StrCat(std::string(type.name),
+                               " has the scope TARGETED, and cannot be sent globally"));
   }
 
   void ReleaseIfIdle(std::uint64_t id) {

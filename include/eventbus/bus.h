@@ -242,12 +242,8 @@ class Bus {
   template <class T, class E>
   EVENTBUS_ALWAYS_INLINE Outcome SendTo(T target, const E& event) {
     static_assert(detail::CanBeTargeted<E>());
-    if constexpr (std::is_same_v<T, Entity>) {
-      dispatcher_.DebugCheckThread();
-      return dispatcher_.Send(target, event);
-    } else {
-      return core_->Send({E::kType, &event, Key(target)});
-    }
+    dispatcher_.DebugCheckThread();
+    return dispatcher_.Send(target, event);
   }
 
   // Builds a collector from `source` where the caller will receive it, and sends it.

@@ -3,6 +3,7 @@
 #define EVENTBUS_TARGET_H_
 
 #include <concepts>
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <type_traits>
@@ -55,6 +56,10 @@ class Key {
     }
   }
 
+  static constexpr std::size_t kKinds = 4;
+  constexpr std::size_t kind() const { return static_cast<std::size_t>(space_); }
+  constexpr std::uint64_t bits() const { return value_; }
+
   constexpr bool is_global() const { return *this == Key(Mask{-1}); }
   constexpr bool SameKindAs(Key other) const { return space_ == other.space_; }
 
@@ -66,7 +71,8 @@ class Key {
   }
 
  private:
-  enum class Space : std::uint8_t { kGameId, kNetId, kMask, kAddress };
+  // As wide as the value, so that a key is copied as it was written: in whole words.
+  enum class Space : std::uint64_t { kGameId, kNetId, kMask, kAddress };
 
   std::uint64_t value_;
   Space space_;

@@ -39,6 +39,11 @@ struct Channel : ChannelLists {
 
   bool has_entity_lists() const { return other_lists > (global ? 1U : 0U); }
 
+  // Whether `global` has everyone, in order.
+  bool is_ready_for_global() const {
+    return other_lists == 0 || ((mirrored || !has_entity_lists()) && !(*global).unsorted);
+  }
+
   // Heard by global sends only: the kGlobalOnly listeners and, if `mirrored`, a stand-in for each
   // listener on an entity. The first global send that needs them makes the stand-ins.
   ListRef global;
@@ -53,6 +58,7 @@ struct Channel : ChannelLists {
   bool unsettled = false;
   std::uint32_t pins = 0;  // Running deliveries that use it besides the one in their Frame.
 
+  std::uint64_t latest_sequence = 0;  // Of the last to subscribe.
   std::uint32_t listeners = 0;  // How many are live, and how many of those are marked so:
   std::uint32_t immediate_listeners = 0;
   std::uint32_t forcing_listeners = 0;

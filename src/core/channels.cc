@@ -73,15 +73,6 @@ void Channels::Sweep() {
   sweep_at_ = std::max(kFirstSweep, 2 * by_id_.size());
 }
 
-void Channels::Cache(ChannelId id, Channel* channel) {
-  Channel& lists = channel != nullptr ? *channel : nobody_;
-  dispatcher_.cells[Dispatcher::CellOf(id.id)] = {
-      .layout = id.layout,
-      .global_layout = lists.other_lists == 0 ? id.layout : 0,
-      .bus_wide = lists.bus_wide,
-      .channel = &lists};
-}
-
 void Channels::UncacheAll() { std::ranges::fill(dispatcher_.cells, Cell{}); }
 
 void Channels::MarkUnsettled(Channel& channel) noexcept {

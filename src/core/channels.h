@@ -28,7 +28,7 @@ class Channels {
     return found == by_id_.end() ? nullptr : found->second;
   }
 
-  // The same through the cells, which is quicker; an empty stand-in may come back for null.
+  // The same through the cells, which is quicker; `nobody()` may come back for null.
   Channel* FindCached(ChannelId id) const {
     const Cell& cell = dispatcher_.cells[Dispatcher::CellOf(id.id)];
     return cell.layout == id.layout ? static_cast<Channel*>(cell.channel) : nullptr;
@@ -41,11 +41,20 @@ class Channels {
   // topic's layout; otherwise a difference is reported.
   bool Agree(Channel& channel, const Topic& topic);
 
-  // Lets plain sends reach `channel`, or find that nobody listens if it is null.
-  void Cache(ChannelId id, Channel* channel);
+  // Stands in for the channel of an event that has none.
+  Channel& nobody() { return nobody_; }
+
+  // Lets plain sends reach `channel`.
+  void Cache(ChannelId id, Channel& channel) {
+    dispatcher_.cells[Dispatcher::CellOf(id.id)] = {
+        .layout = id.layout,
+        .global_layout = channel.other_lists == 0 ? id.layout : 0,
+        .bus_wide = channel.bus_wide,
+        .channel = &channel};
+  }
   // Brings the channel's cell up to date, if it has one.
   void Recache(Channel& channel) {
-    if (FindCached(channel.id) == &channel) Cache(channel.id, &channel);
+    if (FindCached(channel.id) == &channel) Cache(channel.id, channel);
   }
   // Sends of this id take the slow way, until it caches the channel again.
   void Uncache(std::uint64_t id) { dispatcher_.cells[Dispatcher::CellOf(id)] = {}; }

@@ -28,7 +28,7 @@ Holds::Holds(Dispatcher& dispatcher, Router& router, const Listeners& listeners,
       waiting_(kUnlimited),
       held_(kUnlimited) {}
 
-Outcome Holds::Send(const Envelope& envelope) {
+Outcome Holds::SendSlowly(const Envelope& envelope) {
   if (unheard_ && envelope.type == &BeforeDestroy::kType) return Forgo(envelope, Fate::kRefused);
   Audience audience;
   if (!router_.Admit(envelope, audience)) return Forgo(envelope, Fate::kRefused);
@@ -76,7 +76,7 @@ void Holds::DestroyInTurn(Entity entity) {
 
 Terms Holds::TermsNow(const Envelope& envelope, const Audience& audience, Pass pass, bool bubble) {
   ancestors_.clear();
-  if (bubble) router_.AppendAncestors(envelope, audience, ancestors_);
+  if (bubble && envelope.type->traits.bubbles) router_.AppendAncestors(envelope, audience, ancestors_);
   return {.pass = pass, .sequence_limit = listeners_.next_sequence(), .ancestors = ancestors_};
 }
 
@@ -89,11 +89,10 @@ bool Holds::CountTowardsCascade(const EventType& type) {
   return false;
 }
 
-Outcome Holds::DeliverToImmediate(const Envelope& envelope, const Audience& audience, Terms terms) {
+Outcome Holds::DeliverToImmediate(const Envelope& envelope, const Audience& audience, const Terms& terms) {
   const auto has_immediate = [](const Hearing& h) { return h.channel->immediate_listeners > 0; };
   if (std::ranges::none_of(audience, has_immediate)) return {};
-  terms.pass = Pass::kImmediate;
-  return router_.Deliver(envelope, audience, terms);
+  return router_.Deliver(envelope, audience, {Pass::kImmediate, terms.sequence_limit, terms.ancestors});
 }
 
 void Holds::Open() {
@@ -155,7 +154,7 @@ void Holds::TakeTurn(Lane& lane) {
     return;
   }
   Audience audience;
-  const Terms terms = taken.terms();
+  const Terms& terms = taken.terms();
   if (const bool admitted = router_.Admit(envelope, audience); !admitted || audience.empty()) {
     Forgo(envelope, admitted ? Fate::kUnheard : Fate::kRefused, terms.pass);
     return;

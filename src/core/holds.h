@@ -29,7 +29,10 @@ class Holds {
         Errors& errors, std::size_t max_cascade);
 
   // Delivers the event, or what a Hold lets through of it.
-  Outcome Send(const Envelope& envelope);
+  Outcome Send(const Envelope& envelope) {
+    const Attempt attempt = router_.TrySend(envelope);
+    return attempt == Attempt::kNotPlain ? SendSlowly(envelope) : OutcomeOf(attempt);
+  }
 
   void Open();
   // Returns whether that was the outermost Hold.
@@ -60,10 +63,11 @@ class Holds {
   void Clear();
 
  private:
+  Outcome SendSlowly(const Envelope& envelope);
   Outcome Forgo(const Envelope& envelope, Fate fate, Pass pass = Pass::kEveryone) const;
   Terms TermsNow(const Envelope& envelope, const Audience& audience, Pass pass, bool bubble);
   bool CountTowardsCascade(const EventType& type);
-  Outcome DeliverToImmediate(const Envelope& envelope, const Audience& audience, Terms terms);
+  Outcome DeliverToImmediate(const Envelope& envelope, const Audience& audience, const Terms& terms);
   void TakeAllTurns();
   void TakeTurn(Lane& lane);
   void Destroy(Entity entity);

@@ -27,7 +27,7 @@ void Keys::Add(Entity entity, Key key) {
   entities_[entity.index()].has_keys = true;
   keys.push_back(key);
   absl::Cleanup undo = [&] { keys.pop_back(); };
-  entity_of_.emplace(key, entity);
+  entity_of_[key.kind()].emplace(key.bits(), entity);
   std::move(undo).Cancel();
 }
 
@@ -46,7 +46,7 @@ std::optional<Key> Keys::FirstLike(Entity entity, Key example) const {
 void Keys::Free(std::uint32_t index) noexcept {
   if (entities_[index].has_keys) {
     const auto found = keys_of_.find(index);
-    for (const Key key : found->second) entity_of_.erase(key);
+    for (const Key key : found->second) entity_of_[key.kind()].erase(key.bits());
     keys_of_.erase(found);
   }
   entities_.Free(index);

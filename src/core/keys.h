@@ -2,6 +2,7 @@
 #ifndef EVENTBUS_SRC_CORE_KEYS_H_
 #define EVENTBUS_SRC_CORE_KEYS_H_
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -23,9 +24,10 @@ class Keys {
  public:
   explicit Keys(Entities& entities) : entities_(entities) {}
 
-  Entity Find(Key key) const {
-    const auto found = entity_of_.find(key);
-    return found == entity_of_.end() ? Entity{} : found->second;
+  EVENTBUS_ALWAYS_INLINE Entity Find(Key key) const {
+    const auto& entities = entity_of_[key.kind()];
+    const auto found = entities.find(key.bits());
+    return found == entities.end() ? Entity{} : found->second;
   }
 
   // A new entity is transient.
@@ -48,7 +50,7 @@ class Keys {
 
  private:
   Entities& entities_;
-  absl::flat_hash_map<Key, Entity> entity_of_;
+  std::array<absl::flat_hash_map<std::uint64_t, Entity>, Key::kKinds> entity_of_;
   absl::flat_hash_map<std::uint32_t, absl::InlinedVector<Key, 1>> keys_of_;
 };
 

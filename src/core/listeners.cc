@@ -43,7 +43,7 @@ Listener& Listeners::Add(Channel& channel, Place place, const SubscribeOptions& 
     ::new (slot.word) Listener*(&listener);
   }
   const Rank rank{.sequence = next_sequence_, .priority = options.priority, .listener = index};
-  next_sequence_ += 2;
+  channel.latest_sequence = std::exchange(next_sequence_, next_sequence_ + 2);
 
   absl::Cleanup undo = [&] {
     owners_.Remove(options.owner, place, index);

@@ -8,6 +8,11 @@
 #include "src/core/records.h"
 
 namespace eventbus::detail {
+namespace {
+
+constexpr int kMaxHops = 32;  // As with thunks, tail calls are not guaranteed.
+
+}  // namespace
 
 Queue::Queue(Dispatcher& dispatcher, Errors& errors, Lane& lane, std::size_t max_bytes)
     : dispatcher_(dispatcher), errors_(errors), lane_(lane), max_bytes_(max_bytes) {
@@ -86,7 +91,7 @@ void Queue::Deliver(Lane& lane, std::uint64_t count) {
   const absl::Cleanup publish = [&] { lane.PublishProgress(); };
   for (const std::uint64_t end = lane.taken() + count; lane.taken() != end;) {
     Record& record = lane.Front();
-    record.deliver(dispatcher_, lane, &record, end - lane.taken(), kMaxChain);
+    record.deliver(dispatcher_, lane, &record, end - lane.taken(), kMaxHops);
     lane.PublishProgress();
   }
   lane.Restock();

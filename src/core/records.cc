@@ -26,8 +26,9 @@ std::size_t SizeOfBody(const EventType& type) {
   return Record::SizeFor(type.storage.size + alignment - alignof(Record));
 }
 
-void* EventIn(void* record, const EventType& type) {
+inline void* EventIn(void* record, const EventType& type) {
   void* event = static_cast<Record*>(record) + 1;
+  if (type.storage.alignment <= alignof(Record)) return event;
   std::size_t space = SizeOfBody(type) - sizeof(Record);
   return std::align(type.storage.alignment, type.storage.size, event, space);
 }
@@ -58,8 +59,8 @@ bool AppendRecord(Lane& lane, const Envelope& envelope, Transfer transfer, const
   }
   auto* kept_ancestors = reinterpret_cast<Entity*>(room + SizeOfBody(type));
   std::uninitialized_copy(ancestors.begin(), ancestors.end(), kept_ancestors);
-  auto* postscript =
-      ::new (room + size - sizeof(Postscript)) Postscript{envelope.channel, envelope.origin, terms};
+  auto* postscript = ::new (room + size - sizeof(Postscript))
+      Postscript{envelope.channel, envelope.origin, {terms.pass, terms.sequence_limit}};
   if (terms.ancestors) postscript->terms.ancestors = {kept_ancestors, ancestors.size()};
   ::new (room) Record{lane.deliver_envelope,
                       &type,
@@ -99,10 +100,7 @@ Envelope TakenRecord::envelope() const {
   return envelope;
 }
 
-Terms TakenRecord::terms() const {
-  const Postscript* postscript = PostscriptOf(record_);
-  return postscript != nullptr ? postscript->terms : Terms{};
-}
+const Terms& TakenRecord::terms() const { return PostscriptOf(record_)->terms; }
 
 bool Cancel(Lane& lane, Record& record) {
   const EventType& type = *std::exchange(record.type, &kCancelled);

@@ -33,7 +33,7 @@ class TakenRecord {
   bool cancelled() const { return record_.type == &kCancelled; }
   bool is_destruction() const { return record_.type == &kDestruction; }
   Envelope envelope() const;
-  Terms terms() const;
+  const Terms& terms() const;  // Of a record that AppendRecord wrote.
 
  private:
   Record& record_;

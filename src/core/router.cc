@@ -9,14 +9,45 @@
 namespace eventbus::detail {
 namespace {
 
-// A debug build gives each inlined Run its own stack space, at every level of a runaway. These keep
-// it out of Step, so that a step pays only for the way that it takes.
-
-void RunTwo(ListRef own, ListRef wide, Precedence precedence, void* event, Delivery& delivery) {
-  RunBoth(own, wide, precedence, event, delivery);
+// Calls `visit(type, channel id, event)` for the event as itself and as each of its bases, for as
+// long as that is true.
+template <class Visitor>
+EVENTBUS_ALWAYS_INLINE bool AllLevels(const Envelope& envelope, Visitor visit) {
+  const EventType* type = envelope.type;
+  ChannelId id = envelope.channel;
+  for (void* event = envelope.event; visit(*type, id, event); type = type->base) {
+    if (type->base == nullptr) return true;
+    event = type->to_base(event);
+    id = ChannelId::Of(*type->base);
+  }
+  return false;
 }
 
-void RunOne(ListRef list, void* event, Delivery& delivery) { Run(list, event, delivery); }
+// Marks the channels of an event's bases as being delivered, as a Frame does its own.
+class Pins {
+ public:
+  explicit Pins(std::span<const Hearing> bases) : bases_(bases) {
+    for (const Hearing& base : bases_) ++base.channel->pins;
+  }
+  Pins(const Pins&) = delete;
+  Pins& operator=(const Pins&) = delete;
+  ~Pins() {
+    for (const Hearing& base : bases_) --base.channel->pins;
+  }
+
+ private:
+  std::span<const Hearing> bases_;
+};
+
+// Whether a delivery on these terms leaves out none of the audience's listeners.
+bool IsForEveryone(const Audience& audience, Pass pass, std::uint64_t sequence_limit) {
+  if (pass == Pass::kImmediate) return false;
+  for (const Hearing& hearing : audience) {
+    if (hearing.channel->latest_sequence >= sequence_limit) return false;
+    if (pass == Pass::kHeld && hearing.channel->immediate_listeners > 0) return false;
+  }
+  return true;
+}
 
 }  // namespace
 
@@ -27,48 +58,86 @@ struct Router::Trip {
   Delivery delivery;
 };
 
-bool Router::Look(const Topic& topic, Channel*& channel) {
-  channel = channels_.Find(topic.channel.id);
-  return channel == nullptr || channels_.Agree(*channel, topic);
+Attempt Router::TrySend(const Envelope& envelope) {
+  if (envelope.target && !dispatcher_.IsAlive(envelope.target)) return Attempt::kNotPlain;
+  const EventTraits& traits = envelope.type->traits;
+  const Letter letter{.channel = envelope.channel,
+                      .can_be_held = traits.kind == Kind::kNotification,
+                      .bubbles = traits.bubbles,
+                      .event = envelope.event,
+                      .origin = &envelope.origin};
+  if (!MayNest(dispatcher_, letter.can_be_held)) return Attempt::kNotPlain;
+  if (envelope.type->base != nullptr) return TryMerge(envelope);
+  if (!envelope.global()) return SendPlainly(dispatcher_, envelope.target, letter);
+  const Attempt attempt = SendPlainly(dispatcher_, letter);
+  return attempt != Attempt::kNotPlain ? attempt : TryMerge(envelope);
+}
+
+// One step over more lists than the plain send takes, if each channel has a cell.
+Attempt Router::TryMerge(const Envelope& envelope) {
+  const bool global = envelope.global();
+  if (global ? envelope.origin.skips_entities : envelope.type->traits.bubbles) {
+    return Attempt::kNotPlain;
+  }
+  constexpr std::size_t kMostLevels = 3;
+  Hearing levels[kMostLevels];
+  Cursor cursors[2 * kMostLevels];
+  std::size_t level_count = 0;
+  std::size_t cursor_count = 0;
+  const bool ready = AllLevels(envelope, [&](const EventType&, ChannelId id, void* event) {
+    Channel* channel = channels_.FindCached(id);
+    if (channel == nullptr || level_count == kMostLevels) return false;
+    if (global && !channel->is_ready_for_global()) return false;
+    levels[level_count++] = {channel, event};
+    const ListRef own = global ? channel->global : channel->on_entity.Find(envelope.target.index());
+    if (own) cursors[cursor_count++] = Cursor::Of(*own, event);
+    if (channel->bus_wide) cursors[cursor_count++] = Cursor::Of(*channel->bus_wide, event);
+    return true;
+  });
+  if (!ready || levels[0].channel == &channels_.nobody()) return Attempt::kNotPlain;
+  Delivery delivery{&dispatcher_, envelope.target, /*current=*/envelope.target, &envelope.origin};
+  const Frame frame(dispatcher_, *levels[0].channel);
+  const Pins pins({levels + 1, level_count - 1});
+  ForEachRun({cursors, cursor_count}, delivery, [&](const Cursor& run) { Run(run, delivery); });
+  return AttemptOf(delivery);
 }
 
 bool Router::Gather(const Envelope& envelope, Audience& audience) {
-  if (envelope.type->base != nullptr) return GatherWithBases(envelope, audience);
-  Channel* channel = channels_.FindCached(envelope.channel);
-  if (channel == nullptr || envelope.global()) {
-    if (channel == nullptr && !Look({envelope.channel, envelope.type->name}, channel)) return false;
-    if (channel != nullptr) Ready(*channel, envelope.global());
-    const bool plain = channel == nullptr || (channel->untidy.empty() && !channel->refused);
-    if (plain && !IsWatched(*envelope.type) && !observers_.Watch(envelope.channel.id)) {
-      channels_.Cache(envelope.channel, channel);
+  const bool global = envelope.global();
+  // An event that is heard only as its base still needs a channel of its own, to be refused by.
+  const EventType& own = *envelope.type;
+  if (own.base != nullptr && channels_.Open(Topic::Of(own)) == nullptr) return false;
+  bool heard = false;
+  const bool agrees = AllLevels(envelope, [&](const EventType& type, ChannelId id, void* event) {
+    Channel* channel = channels_.FindCached(id);
+    if (channel == nullptr || (global && !channel->is_ready_for_global())) {
+      channel = Prepare(type, id, global);
+      if (channel == nullptr) return false;
     }
-  }
-  if (channel != nullptr && (channel->listeners > 0 || channel->refused)) {
-    audience.push_back({channel, envelope.event});
-  }
-  return true;
+    if (!audience.empty() && channel->listeners == 0) return true;
+    heard |= channel->listeners > 0 || channel->refused;
+    audience.push_back({channel, event});
+    return true;
+  });
+  if (!heard) audience.clear();
+  return agrees;
 }
 
-// An event with a base is never cached: its own channel says nothing of the base's listeners.
-bool Router::GatherWithBases(const Envelope& envelope, Audience& audience) {
-  Channel* own = channels_.Open(Topic::Of(*envelope.type));
-  if (own == nullptr) return false;
-  audience.push_back({own, envelope.event});
-  void* event = envelope.event;
-  for (const EventType* type = envelope.type; type->base != nullptr; type = type->base) {
-    event = type->to_base(event);
-    Channel* channel = nullptr;
-    if (!Look(Topic::Of(*type->base), channel)) return false;
-    if (channel != nullptr && channel->listeners > 0) audience.push_back({channel, event});
+// Finds the channel, puts its lists in order, and gives it a cell unless its sends are special.
+// Null, after an error, if the type conflicts.
+Channel* Router::Prepare(const EventType& type, ChannelId id, bool global) {
+  Channel* channel = channels_.Find(id.id);
+  if (channel == nullptr) {
+    channel = &channels_.nobody();
+  } else {
+    if (!channels_.Agree(*channel, {id, type.name})) return nullptr;
+    if (global && !channel->is_ready_for_global()) listeners_.lists().PrepareGlobal(*channel);
+    if (!channel->untidy.empty() && !channels_.IsRunning(*channel)) listeners_.lists().Tidy(*channel);
   }
-  if (audience.size() == 1 && own->listeners == 0 && !own->refused) audience.clear();
-  for (const Hearing& hearing : audience) Ready(*hearing.channel, envelope.global());
-  return true;
-}
-
-void Router::Ready(Channel& channel, bool global) {
-  if (global) listeners_.lists().PrepareGlobal(channel);
-  if (!channel.untidy.empty() && !channels_.IsRunning(channel)) listeners_.lists().Tidy(channel);
+  if (channel->untidy.empty() && !channel->refused && !IsWatched(type) && !observers_.Watch(id.id)) {
+    channels_.Cache(id, *channel);
+  }
+  return channel;
 }
 
 bool Router::ShowToHooks(const Envelope& envelope) const {
@@ -95,30 +164,37 @@ void Router::AppendAncestors(const Envelope& envelope, const Audience& audience,
 }
 
 Outcome Router::Deliver(const Envelope& envelope, const Audience& audience, const Terms& terms) {
+  // Gather may have filled the cell, and an event that has waited may find nothing changed.
+  const bool has_own_walk = envelope.type->traits.bubbles && terms.ancestors;
+  if (!has_own_walk && IsForEveryone(audience, terms.pass, terms.sequence_limit)) {
+    const Attempt attempt = TrySend(envelope);
+    if (attempt != Attempt::kNotPlain) return OutcomeOf(attempt);
+  }
+  return DeliverInSteps(envelope, audience, terms);
+}
+
+Outcome Router::DeliverInSteps(const Envelope& envelope, const Audience& audience, const Terms& terms) {
   Trip trip{.audience = audience,
             .terms = terms,
-            .sequence_limit = terms.sequence_limit.value_or(listeners_.next_sequence()),
+            .sequence_limit = std::min(terms.sequence_limit, listeners_.next_sequence()),
             .delivery = {.dispatcher = &dispatcher_,
                          .target = envelope.target,
                          .current = envelope.target,
                          .origin = &envelope.origin}};
   const Frame frame(dispatcher_, *audience.front().channel);
-  for (std::size_t base = 1; base < audience.size(); ++base) ++audience[base].channel->pins;
+  const Pins pins({audience.data() + 1, audience.size() - 1});
   // Before the Frame ends, which may end the bus.
-  const absl::Cleanup finish = [this, &trip] {
-    for (const Hearing& base : std::span(trip.audience).subspan(1)) --base.channel->pins;
-    observers_.AfterDelivery(trip.delivery);
-  };
+  const absl::Cleanup finish = [this, &trip] { observers_.AfterDelivery(trip.delivery); };
   observers_.BeforeDelivery(envelope, terms.pass, trip.delivery);
 
   if (envelope.global()) {
-    Step(trip, kGlobalPlace, /*bus_wide=*/true);
+    Step(trip, kGlobalPlace, /*and_bus_wide=*/true);
   } else if (envelope.type->traits.bubbles) {
     Walk(trip, envelope);
   } else if (dispatcher_.IsAlive(envelope.target)) {
-    Step(trip, envelope.target.index(), /*bus_wide=*/true);
+    Step(trip, envelope.target.index(), /*and_bus_wide=*/true);
   } else {
-    Step(trip, std::nullopt, /*bus_wide=*/true);
+    Step(trip, kBusWidePlace, /*and_bus_wide=*/false);
   }
   return trip.delivery.consumed ? Outcome::Consumed() : Outcome();
 }
@@ -135,57 +211,39 @@ void Router::Walk(Trip& trip, const Envelope& envelope) {
 
   WalkUp(
       trip.delivery, walks_.size() - first, [&](std::size_t i) { return walks_[first + i]; },
-      [&](std::size_t) { Step(trip, trip.delivery.current.index(), /*bus_wide=*/false); },
-      [&] { Step(trip, std::nullopt, /*bus_wide=*/true); });
+      [&](std::size_t) { Step(trip, trip.delivery.current.index(), /*and_bus_wide=*/false); },
+      [&] { Step(trip, kBusWidePlace, /*and_bus_wide=*/false); });
 }
 
 // Runs the audience's lists in `place`, with or without the bus-wide ones, in one order.
-void Router::Step(Trip& trip, std::optional<Place> place, bool bus_wide) {
-  const bool everyone = trip.terms.pass == Pass::kEveryone && observers_.empty() &&
-                        !trip.delivery.origin->skips_entities &&
-                        trip.sequence_limit == listeners_.next_sequence();
-  const auto [channel, event] = trip.audience.front();
-  if (!everyone || trip.audience.size() > 1 || !channel->untidy.empty()) {
-    Merge(trip, place, bus_wide, everyone);
-    return;
-  }
-  const ListRef own = place ? channel->RefAt(*place) : ListRef();
-  const ListRef wide = bus_wide ? channel->bus_wide : ListRef();
-  if (own && wide) {
-    RunTwo(own, wide, place == kGlobalPlace ? Precedence::kInterleaved : channel->precedence, event,
-           trip.delivery);
-  } else if (own || wide) {
-    RunOne(own ? own : wide, event, trip.delivery);
-  }
-}
-
-void Router::Merge(Trip& trip, std::optional<Place> place, bool bus_wide, bool everyone) {
+void Router::Step(Trip& trip, Place place, bool and_bus_wide) {
+  const bool everyone = observers_.empty() && !trip.delivery.origin->skips_entities &&
+                        IsForEveryone(trip.audience, trip.terms.pass, trip.sequence_limit);
   std::vector<ListCopy> copies;
-  ForEachRun(CursorsFor(trip.audience, place, bus_wide, copies), trip.delivery,
+  ForEachRun(CursorsFor(trip.audience, place, and_bus_wide, copies), trip.delivery,
              [&](const Cursor& run) { everyone ? Run(run, trip.delivery) : RunChosen(trip, run); });
 }
 
 // One for each list that a step runs. An unsorted list's is on a sorted copy, kept in `copies`.
-std::span<Cursor> Router::CursorsFor(const Audience& audience, std::optional<Place> place,
-                                     bool bus_wide, std::vector<ListCopy>& copies) {
+std::span<Cursor> Router::CursorsFor(const Audience& audience, Place place, bool and_bus_wide,
+                                     std::vector<ListCopy>& copies) {
   if (cursors_.size() < dispatcher_.depth) cursors_.resize(dispatcher_.depth);
-  std::vector<Cursor>& cursors = cursors_[dispatcher_.depth - 1];
-  cursors.clear();
-  const auto add = [&](const Hearing& hearing, Place from) {
-    SlotList* list = hearing.channel->At(from);
-    if (list == nullptr) return;
-    if (!list->unsorted) {
-      cursors.push_back(Cursor::Of(*list, hearing.event));
-    } else if (list->dead < list->size) {
-      ListCopy& copy = copies.emplace_back(listeners_.lists().SortedCopy(*list, from));
-      cursors.push_back({copy.slots.data(), copy.ranks.data(), copy.slots.size(), hearing.event});
-    }
-  };
+  std::vector<Cursor>& room = cursors_[dispatcher_.depth - 1];
+  if (room.size() < 2 * audience.size()) room.resize(2 * audience.size());
+  Cursor* end = room.data();
   for (const Hearing& hearing : audience) {
-    if (place) add(hearing, *place);
-    if (bus_wide) add(hearing, kBusWidePlace);
+    for (const Place from : {place, kBusWidePlace}) {
+      SlotList* list = hearing.channel->At(from);
+      if (list != nullptr && !list->unsorted) {
+        *end++ = Cursor::Of(*list, hearing.event);
+      } else if (list != nullptr && list->dead < list->size) {
+        ListCopy& copy = copies.emplace_back(listeners_.lists().SortedCopy(*list, from));
+        *end++ = {copy.slots.data(), copy.ranks.data(), copy.slots.size(), hearing.event};
+      }
+      if (!and_bus_wide) break;
+    }
   }
-  return cursors;
+  return {room.data(), end};
 }
 
 // Runs one slot at a time, leaving out the listeners that the trip is not for.

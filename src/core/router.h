@@ -35,9 +35,13 @@ using Audience = absl::InlinedVector<Hearing, 4>;
 // Who among the audience hears an event that is delivered later than it was sent.
 struct Terms {
   Pass pass = Pass::kEveryone;
-  std::optional<std::uint64_t> sequence_limit{};       // Who had subscribed by then.
+  std::uint64_t sequence_limit = ~std::uint64_t{0};    // Who had subscribed by then.
   std::optional<std::span<const Entity>> ancestors{};  // Its target's, then.
 };
+
+constexpr Outcome OutcomeOf(Attempt attempt) {
+  return attempt == Attempt::kConsumed ? Outcome::Consumed() : Outcome();
+}
 
 class Router {
  public:
@@ -51,6 +55,9 @@ class Router {
         observers_(observers) {}
 
   const Observers& observers() const { return observers_; }
+
+  // The plain send, for an event whose type is known only at run time.
+  Attempt TrySend(const Envelope& envelope);
 
   // Fills `audience`, and readies its lists. False, after an error, if the event's type conflicts.
   bool Gather(const Envelope& envelope, Audience& audience);
@@ -78,13 +85,12 @@ class Router {
  private:
   struct Trip;
 
-  bool Look(const Topic& topic, Channel*& channel);
-  bool GatherWithBases(const Envelope& envelope, Audience& audience);
-  void Ready(Channel& channel, bool global);
+  Attempt TryMerge(const Envelope& envelope);
+  Channel* Prepare(const EventType& type, ChannelId id, bool global);
+  Outcome DeliverInSteps(const Envelope& envelope, const Audience& audience, const Terms& terms);
   void Walk(Trip& trip, const Envelope& envelope);
-  void Step(Trip& trip, std::optional<Place> place, bool bus_wide);
-  void Merge(Trip& trip, std::optional<Place> place, bool bus_wide, bool everyone);
-  std::span<Cursor> CursorsFor(const Audience& audience, std::optional<Place> place, bool bus_wide,
+  void Step(Trip& trip, Place place, bool and_bus_wide);
+  std::span<Cursor> CursorsFor(const Audience& audience, Place place, bool and_bus_wide,
                                std::vector<ListCopy>& copies);
   void RunChosen(Trip& trip, const Cursor& run) const;
   void RunObserved(Delivery& delivery, const Cursor& run, std::size_t index) const;

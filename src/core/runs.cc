@@ -10,8 +10,8 @@ namespace eventbus::detail {
 
 void RunInChains(Slot* begin, Slot* end, void* event, Delivery& delivery) {
   // Without tail calls, a runaway would pay for a whole chain at each of its levels.
-  constexpr std::uint32_t kShallow = 16;
-  const std::ptrdiff_t chain = delivery.dispatcher->depth <= kShallow ? kMaxChain : 1;
+  const std::uint32_t halvings = std::min<std::uint32_t>(delivery.dispatcher->depth / 2, 16);
+  const std::ptrdiff_t chain = std::max<std::ptrdiff_t>(kMaxChain >> halvings, 1);
   do {
     Slot* const chain_end = begin + std::min(end - begin, chain);
     begin->thunk(begin, chain_end, event, delivery);

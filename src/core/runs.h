@@ -41,15 +41,20 @@ struct Cursor {
 template <class Runner>
 void ForEachRun(std::span<Cursor> cursors, const Delivery& delivery, Runner run) {
   while (cursors.size() > 1) {
-    // Bring the two earliest to the front.
-    for (std::size_t i = 1; i < cursors.size(); ++i) {
-      if (i > 1 && Precedes(*cursors[i].ranks, *cursors[1].ranks))
-        std::swap(cursors[i], cursors[1]);
-      if (Precedes(*cursors[1].ranks, *cursors[0].ranks)) std::swap(cursors[1], cursors[0]);
+    Cursor* earliest = &cursors[0];
+    Cursor* rival = &cursors[1];
+    for (Cursor& cursor : cursors.subspan(1)) {
+      if (Precedes(*cursor.ranks, *earliest->ranks)) {
+        rival = std::exchange(earliest, &cursor);
+      } else if (Precedes(*cursor.ranks, *rival->ranks)) {
+        rival = &cursor;
+      }
     }
-    run(cursors[0].TakeRunBefore(*cursors[1].ranks));
+    run(earliest->TakeRunBefore(*rival->ranks));
     if (delivery.halted) return;
-    if (cursors[0].size == 0) cursors = cursors.subspan(1);
+    if (earliest->size > 0) continue;
+    if (earliest != cursors.data()) *earliest = cursors[0];
+    cursors = cursors.subspan(1);
   }
   if (!cursors.empty()) run(cursors[0]);
 }

@@ -5,8 +5,8 @@
 
 namespace eventbus::detail {
 
-std::optional<bool> DeliverUpwards(Dispatcher& dispatcher, const Cell& cell, Entity target,
-                                   const void* event) {
+Attempt DeliverUpwards(const Cell& cell, void* event, Delivery& delivery) {
+  Dispatcher& dispatcher = *delivery.dispatcher;
   // Taken before anyone runs: who listens then, and on which ancestors, is who hears.
   struct Stop {
     Slot* begin;
@@ -16,25 +16,23 @@ std::optional<bool> DeliverUpwards(Dispatcher& dispatcher, const Cell& cell, Ent
   std::array<Stop, 8> stops;
   std::size_t count = 0;
   const auto& lists = cell.channel->on_entity;
-  for (std::uint32_t index = target.index(); index != 0; index = dispatcher.parents[index]) {
+  for (std::uint32_t index = delivery.target.index(); index != 0; index = dispatcher.parents[index]) {
     const ListRef list = lists.Find(index);
     if (!list) continue;
-    if (count == stops.size()) return std::nullopt;
+    if (count == stops.size()) return Attempt::kNotPlain;
     stops[count++] = {list.begin(), list.end(), dispatcher.entities[index].bits()};
   }
   const ListRef wide = cell.bus_wide;
   Slot* const wide_end = wide ? wide.end() : nullptr;
 
-  Delivery delivery{.dispatcher = &dispatcher, .target = target, .current = target};
   const Frame frame(dispatcher, *cell.channel);
-  void* const payload = const_cast<void*>(event);
   WalkUp(
       delivery, count, [&](std::size_t i) { return Entity::FromBits(stops[i].entity); },
-      [&](std::size_t i) { Run(stops[i].begin, stops[i].end, payload, delivery); },
+      [&](std::size_t i) { Run(stops[i].begin, stops[i].end, event, delivery); },
       [&] {
-        if (wide) Run(wide.begin(), wide_end, payload, delivery);
+        if (wide) Run(wide.begin(), wide_end, event, delivery);
       });
-  return delivery.consumed;
+  return AttemptOf(delivery);
 }
 
 }  // namespace eventbus::detail

@@ -91,6 +91,7 @@ class Core : public ListenerHost {
   virtual Outcome SendGlobal(const EventType& type, const void* event) = 0;
   // Refuses a null or dead target.
   virtual Outcome SendTo(const EventType& type, const void* event, Entity target) = 0;
+  virtual Outcome SendToKey(const EventType& type, const void* event, Key target) = 0;
   // For these two a target is past refusing: if it is dead, bus-wide listeners hear the event.
   virtual void SendPosted(const EventType& type, const void* event, Entity target,
                           bool by_listener) = 0;

@@ -1,14 +1,14 @@
 // The part of a bus that a plain send reads, and the plain send itself.
 //
 // A send looks its channel up in a direct-mapped table, at an offset known at compile time.
-// Whatever makes a send special (an unsorted list, a runaway, a hook, a base class) empties the
+// Whatever makes a send special (an unsorted list, a runaway, a hook) empties the
 // channel's cell, so the plain path tests one thing and everything else goes through the Core.
 #ifndef EVENTBUS_DETAIL_DISPATCHER_H_
 #define EVENTBUS_DETAIL_DISPATCHER_H_
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
+#include <type_traits>
 
 #include "eventbus/detail/compiler.h"
 #include "eventbus/detail/core.h"
@@ -21,7 +21,9 @@
 
 namespace eventbus {
 class Bus;
-}
+template <class E>
+class Subscribable;
+}  // namespace eventbus
 
 namespace eventbus::detail {
 
@@ -47,7 +49,7 @@ struct Cell {
 
 // Each part of the Core keeps its own fields here up to date.
 struct Dispatcher {
-  static constexpr std::size_t kCells = 512;
+  static constexpr std::size_t kCells = 1024;
   static constexpr std::uint32_t kSettled = ~std::uint32_t{0};
   EVENTBUS_ALWAYS_INLINE static constexpr std::size_t CellOf(std::uint64_t id) {
     return (id ^ (id >> 32)) % kCells;
@@ -83,7 +85,7 @@ struct Dispatcher {
   template <class E>
   bool TrySend(const E& event, Outcome& outcome);
   template <class E>
-  bool TrySend(Entity target, const E& event, Outcome& outcome);
+  bool TrySend(Entity target, const E& event, Outcome& outcome, const Origin* origin = nullptr);
 
   template <class E>
   EVENTBUS_ALWAYS_INLINE Outcome Send(const E& event) {
@@ -98,6 +100,16 @@ struct Dispatcher {
       if (TrySend(target, event, outcome)) return outcome;
     }
     return core->SendTo(E::kType, &event, target);
+  }
+
+  template <class E>
+  EVENTBUS_ALWAYS_INLINE Outcome Send(Key target, const E& event) {
+    if (!target.is_global()) [[likely]] {
+      const Origin origin{.key = target};
+      Outcome outcome;
+      if (TrySend(core->FindEntity(target), event, outcome, &origin)) return outcome;
+    }
+    return core->SendToKey(E::kType, &event, target);
   }
 
   std::uint32_t depth = 0;  // How many deliveries are running.
@@ -142,91 +154,108 @@ class Frame {
   std::uint32_t depth_;
 };
 
-// The plain deliveries. Each returns whether the event was consumed.
+// What the plain send needs to know of an event. For a typed send, all but `event` is constant.
+struct Letter {
+  ChannelId channel;
+  bool can_be_held;
+  bool bubbles;
+  const void* event;
+  const Origin* origin = nullptr;
+};
 
-EVENTBUS_ALWAYS_INLINE bool DeliverToOne(Dispatcher& dispatcher, const Cell& cell, ListRef list,
-                                         Entity target, const void* event) {
-  Delivery delivery{.dispatcher = &dispatcher, .target = target, .current = target};
-  const Frame frame(dispatcher, *cell.channel);
-  Run(list, const_cast<void*>(event), delivery);
-  return delivery.consumed;
+enum class Attempt : std::uint8_t { kDelivered, kConsumed, kNotPlain };
+
+EVENTBUS_ALWAYS_INLINE Attempt AttemptOf(const Delivery& delivery) {
+  return delivery.consumed ? Attempt::kConsumed : Attempt::kDelivered;
 }
 
-// To the target's own list and the bus-wide one.
-inline bool DeliverToBoth(Dispatcher& dispatcher, const Cell& cell, ListRef own, Entity target,
-                          const void* event) {
-  Delivery delivery{.dispatcher = &dispatcher, .target = target, .current = target};
-  const Frame frame(dispatcher, *cell.channel);
-  RunBoth(own, cell.bus_wide, cell.channel->precedence, const_cast<void*>(event), delivery);
-  return delivery.consumed;
+EVENTBUS_ALWAYS_INLINE bool MayNest(const Dispatcher& dispatcher, bool can_be_held) {
+  return dispatcher.depth <
+         (can_be_held ? dispatcher.plain_notification_depth : dispatcher.plain_depth);
 }
 
-// Up the hierarchy. Gives nothing, having done nothing, if many ancestors listen.
-EVENTBUS_API std::optional<bool> DeliverUpwards(Dispatcher& dispatcher, const Cell& cell,
-                                                Entity target, const void* event);
+// Up the hierarchy. It is not plain if many ancestors listen.
+EVENTBUS_API Attempt DeliverUpwards(const Cell& cell, void* event, Delivery& delivery);
+
+// To everyone.
+EVENTBUS_ALWAYS_INLINE Attempt SendPlainly(Dispatcher& dispatcher, const Letter& letter) {
+  const Cell& cell = dispatcher.cells[Dispatcher::CellOf(letter.channel.id)];
+  if (cell.global_layout != letter.channel.layout) [[unlikely]] {
+    return Attempt::kNotPlain;
+  }
+  const ListRef list = cell.bus_wide;
+  if (!list) return Attempt::kDelivered;
+  if (!MayNest(dispatcher, letter.can_be_held)) [[unlikely]] {
+    return Attempt::kNotPlain;
+  }
+  Delivery delivery{&dispatcher, /*target=*/{}, /*current=*/{}, letter.origin};
+  const Frame frame(dispatcher, *cell.channel);
+  Run(list, const_cast<void*>(letter.event), delivery);
+  return AttemptOf(delivery);
+}
+
+// To a live entity, or to the null one of a key that has none.
+EVENTBUS_ALWAYS_INLINE Attempt SendPlainly(Dispatcher& dispatcher, Entity target,
+                                           const Letter& letter) {
+  const Cell& cell = dispatcher.cells[Dispatcher::CellOf(letter.channel.id)];
+  if (cell.layout != letter.channel.layout) [[unlikely]] {
+    return Attempt::kNotPlain;
+  }
+  const ChannelLists& channel = *cell.channel;
+  const ListRef bus_wide = cell.bus_wide;
+  const ListRef own = letter.bubbles ? ListRef() : channel.on_entity.Find(target.index());
+  const bool walks = letter.bubbles && cell.global_layout == 0;
+  if (!own && !bus_wide && !walks) [[unlikely]] {
+    return Attempt::kDelivered;
+  }
+  if (!MayNest(dispatcher, letter.can_be_held)) [[unlikely]] {
+    return Attempt::kNotPlain;
+  }
+  Delivery delivery{&dispatcher, target, /*current=*/target, letter.origin};
+  if (walks) return DeliverUpwards(cell, const_cast<void*>(letter.event), delivery);
+  const Frame frame(dispatcher, channel);
+  RunBoth(own, bus_wide, channel.precedence, const_cast<void*>(letter.event), delivery);
+  return AttemptOf(delivery);
+}
+
+// An event with a `base` is Subscribable twice over, so that B cannot be deduced.
+template <class B>
+void TakeBaseless(const Subscribable<B>* event);
+template <class E>
+concept HasBase = std::is_base_of_v<Subscribable<E>, E> && !requires(E* e) { TakeBaseless(e); };
 
 // An event's traits as constants that need no storage, even in a debug build.
 template <class E>
 struct Plain {
   static constexpr bool kConsumable = E::kTraits.consumable;
   static constexpr bool kCanBeHeld = E::kTraits.kind == Kind::kNotification;
+  static constexpr bool kBubbles = E::kTraits.bubbles;
 
   EVENTBUS_ALWAYS_INLINE static ChannelId ChannelOf(const E& /*event*/) {
     constexpr ChannelId kChannel{E::kTraits.id, E::kTraits.layout};
     return kChannel;
   }
 
-  EVENTBUS_ALWAYS_INLINE static bool MayNest(const Dispatcher& dispatcher) {
-    return dispatcher.depth <
-           (kCanBeHeld ? dispatcher.plain_notification_depth : dispatcher.plain_depth);
+  EVENTBUS_ALWAYS_INLINE static Letter LetterOf(const E& event, const Origin* origin = nullptr) {
+    return {ChannelOf(event), kCanBeHeld, kBubbles, &event, origin};
   }
 
-  EVENTBUS_ALWAYS_INLINE static bool Finish(bool consumed, Outcome& outcome) {
-    if (kConsumable && consumed) outcome = Outcome::Consumed();
-    return true;
+  EVENTBUS_ALWAYS_INLINE static bool Finish(Attempt attempt, Outcome& outcome) {
+    if (kConsumable && attempt == Attempt::kConsumed) outcome = Outcome::Consumed();
+    return attempt != Attempt::kNotPlain;
   }
 };
 
 template <class E>
 EVENTBUS_ALWAYS_INLINE bool Dispatcher::TrySend(const E& event, Outcome& outcome) {
-  const ChannelId channel = Plain<E>::ChannelOf(event);
-  const Cell& cell = cells[CellOf(channel.id)];
-  if (cell.global_layout != channel.layout) [[unlikely]] {
-    return false;
-  }
-  if (!cell.bus_wide) return true;
-  if (!Plain<E>::MayNest(*this)) [[unlikely]] {
-    return false;
-  }
-  return Plain<E>::Finish(DeliverToOne(*this, cell, cell.bus_wide, {}, &event), outcome);
+  if constexpr (HasBase<E>) return false;
+  return Plain<E>::Finish(SendPlainly(*this, Plain<E>::LetterOf(event)), outcome);
 }
 
 template <class E>
-EVENTBUS_ALWAYS_INLINE bool Dispatcher::TrySend(Entity target, const E& event, Outcome& outcome) {
-  const ChannelId channel = Plain<E>::ChannelOf(event);
-  const Cell& cell = cells[CellOf(channel.id)];
-  if (cell.layout != channel.layout) [[unlikely]] {
-    return false;
-  }
-  if constexpr (E::kTraits.bubbles) {
-    if (cell.global_layout == 0) {
-      if (!Plain<E>::MayNest(*this)) return false;
-      const std::optional<bool> consumed = DeliverUpwards(*this, cell, target, &event);
-      return consumed && Plain<E>::Finish(*consumed, outcome);
-    }
-  }
-  ListRef list = cell.channel->on_entity.Find(target.index());
-  if (!list) {
-    list = cell.bus_wide;
-    if (!list) return true;
-  } else if (cell.bus_wide) {
-    return Plain<E>::MayNest(*this) &&
-           Plain<E>::Finish(DeliverToBoth(*this, cell, list, target, &event), outcome);
-  }
-  if (!Plain<E>::MayNest(*this)) [[unlikely]] {
-    return false;
-  }
-  return Plain<E>::Finish(DeliverToOne(*this, cell, list, target, &event), outcome);
+EVENTBUS_ALWAYS_INLINE bool Dispatcher::TrySend(Entity target, const E& event, Outcome& outcome, const Origin* origin) {
+  if constexpr (HasBase<E>) return false;
+  return Plain<E>::Finish(SendPlainly(*this, target, Plain<E>::LetterOf(event, origin)), outcome);
 }
 
 }  // namespace eventbus::detail

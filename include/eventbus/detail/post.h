@@ -92,7 +92,7 @@ EVENTBUS_ALWAYS_INLINE bool DeliverBurst(Dispatcher& dispatcher, Lane& lane, Rec
 template <class E, bool kTargeted>
 EVENTBUS_LOCAL void DeliverRecords(Dispatcher& dispatcher, Lane& lane, Record* record,
                                    std::uint64_t count, int hops) {
-  constexpr bool kBursts = !kTargeted && std::is_trivially_copyable_v<E>;
+  constexpr bool kBursts = !kTargeted && std::is_trivially_copyable_v<E> && !HasBase<E>;
   do {
     bool taken = false;
     if constexpr (kBursts) taken = DeliverBurst<E>(dispatcher, lane, record, count);

@@ -36,7 +36,7 @@ struct alignas(16) Slot {
 };
 
 // Tail calls are not guaranteed, so no thunk is given more slots than a stack can take.
-constexpr std::ptrdiff_t kMaxChain = 32;
+constexpr std::ptrdiff_t kMaxChain = 128;
 // More slots than this go through RunInChains, which also looks at how deep the stack already is.
 constexpr std::ptrdiff_t kShortChain = 8;
 

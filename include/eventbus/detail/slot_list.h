@@ -105,22 +105,24 @@ enum class Precedence : std::uint8_t { kEntitiesFirst, kBusWideFirst, kInterleav
 
 EVENTBUS_API void RunInterleaved(ListRef a, ListRef b, void* event, Delivery& delivery);
 
-EVENTBUS_ALWAYS_INLINE void RunInTurn(ListRef first, ListRef second, void* event,
-                                      Delivery& delivery) {
-  Slot* const second_end = second.end();  // Before anyone can subscribe.
-  Run(first, event, delivery);
-  if (!delivery.halted) Run(second.begin(), second_end, event, delivery);
-}
-
-// Runs an entity's list and the bus-wide one as one.
-EVENTBUS_ALWAYS_INLINE void RunBoth(ListRef own, ListRef bus_wide, Precedence precedence,
+// Runs an entity's list and the bus-wide one as one. At least one of them is not null.
+EVENTBUS_ALWAYS_INLINE void RunBoth(ListRef own, ListRef bus_wide, const Precedence& precedence,
                                     void* event, Delivery& delivery) {
-  if (precedence == Precedence::kEntitiesFirst) {
-    RunInTurn(own, bus_wide, event, delivery);
-  } else if (precedence == Precedence::kBusWideFirst) {
-    RunInTurn(bus_wide, own, event, delivery);
-  } else {
-    RunInterleaved(own, bus_wide, event, delivery);
+  ListRef first = own ? own : bus_wide;
+  ListRef second = own ? bus_wide : ListRef();
+  if (second) {
+    if (precedence == Precedence::kBusWideFirst) {
+      first = bus_wide;
+      second = own;
+    }
+    // A short list's ListRef says where it ends, whoever subscribes during the first.
+    if (precedence == Precedence::kInterleaved || second.short_size() == 0) [[unlikely]] {
+      return RunInterleaved(first, second, event, delivery);
+    }
+  }
+  Run(first, event, delivery);
+  if (second && !delivery.halted) {
+    second.begin()->thunk(second.begin(), second.begin() + second.short_size(), event, delivery);
   }
 }
 
