@@ -153,8 +153,9 @@ void Holds::TakeTurn(Lane& lane) {
     }
     return;
   }
-  Audience audience;
   const Terms& terms = taken.terms();
+  if (!open() && router_.TrySend(envelope, terms) != Attempt::kNotPlain) return;
+  Audience audience;
   if (const bool admitted = router_.Admit(envelope, audience); !admitted || audience.empty()) {
     Forgo(envelope, admitted ? Fate::kUnheard : Fate::kRefused, terms.pass);
     return;

@@ -22,12 +22,11 @@ void RunStandIns(Slot* slot, Slot* end, void* event, Delivery& delivery) {
     if (Slot* real = listener.slot; real != nullptr) {
       if constexpr (kMirror) delivery.current = delivery.dispatcher->entities[listener.place];
       real->thunk(real, real + 1, event, delivery);
-      if constexpr (kMirror) delivery.current = {};
       if (delivery.halted) return;
     }
-    if (++slot == end) return;
-  } while (slot->thunk == &RunStandIns<kMirror>);
-  slot->thunk(slot, end, event, delivery);
+  } while (++slot != end && slot->thunk == &RunStandIns<kMirror>);
+  if constexpr (kMirror) delivery.current = {};
+  if (slot != end) slot->thunk(slot, end, event, delivery);
 }
 
 Slot StandInFor(Listener& listener, bool mirror) {

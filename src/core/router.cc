@@ -39,14 +39,10 @@ class Pins {
   std::span<const Hearing> bases_;
 };
 
-// Whether a delivery on these terms leaves out none of the audience's listeners.
-bool IsForEveryone(const Audience& audience, Pass pass, std::uint64_t sequence_limit) {
-  if (pass == Pass::kImmediate) return false;
-  for (const Hearing& hearing : audience) {
-    if (hearing.channel->latest_sequence >= sequence_limit) return false;
-    if (pass == Pass::kHeld && hearing.channel->immediate_listeners > 0) return false;
-  }
-  return true;
+// Whether a delivery on these terms leaves out none of the channel's listeners.
+bool IsForEveryone(const Channel& channel, Pass pass, std::uint64_t sequence_limit) {
+  return channel.latest_sequence < sequence_limit &&
+         (pass == Pass::kEveryone || (pass == Pass::kHeld && channel.immediate_listeners == 0));
 }
 
 }  // namespace
@@ -73,6 +69,16 @@ Attempt Router::TrySend(const Envelope& envelope) {
   return attempt != Attempt::kNotPlain ? attempt : TryMerge(envelope);
 }
 
+Attempt Router::TrySend(const Envelope& envelope, const Terms& terms) {
+  const Channel* channel = channels_.FindCached(envelope.channel);
+  const EventType& type = *envelope.type;
+  if (channel == nullptr || type.base != nullptr || (type.traits.bubbles && terms.ancestors) ||
+      !IsForEveryone(*channel, terms.pass, terms.sequence_limit)) {
+    return Attempt::kNotPlain;
+  }
+  return TrySend(envelope);
+}
+
 // One step over more lists than the plain send takes, if each channel has a cell.
 Attempt Router::TryMerge(const Envelope& envelope) {
   const bool global = envelope.global();
@@ -90,8 +96,8 @@ Attempt Router::TryMerge(const Envelope& envelope) {
     if (global && !channel->is_ready_for_global()) return false;
     levels[level_count++] = {channel, event};
     const ListRef own = global ? channel->global : channel->on_entity.Find(envelope.target.index());
-    if (own) cursors[cursor_count++] = Cursor::Of(*own, event);
-    if (channel->bus_wide) cursors[cursor_count++] = Cursor::Of(*channel->bus_wide, event);
+    if (own) cursors[cursor_count++] = Cursor::Of(own, event);
+    if (channel->bus_wide) cursors[cursor_count++] = Cursor::Of(channel->bus_wide, event);
     return true;
   });
   if (!ready || levels[0].channel == &channels_.nobody()) return Attempt::kNotPlain;
@@ -116,7 +122,7 @@ bool Router::Gather(const Envelope& envelope, Audience& audience) {
     }
     if (!audience.empty() && channel->listeners == 0) return true;
     heard |= channel->listeners > 0 || channel->refused;
-    audience.push_back({channel, event});
+    audience.emplace_back(channel, event);
     return true;
   });
   if (!heard) audience.clear();
@@ -164,12 +170,8 @@ void Router::AppendAncestors(const Envelope& envelope, const Audience& audience,
 }
 
 Outcome Router::Deliver(const Envelope& envelope, const Audience& audience, const Terms& terms) {
-  // Gather may have filled the cell, and an event that has waited may find nothing changed.
-  const bool has_own_walk = envelope.type->traits.bubbles && terms.ancestors;
-  if (!has_own_walk && IsForEveryone(audience, terms.pass, terms.sequence_limit)) {
-    const Attempt attempt = TrySend(envelope);
-    if (attempt != Attempt::kNotPlain) return OutcomeOf(attempt);
-  }
+  const Attempt attempt = TrySend(envelope, terms);  // Gather may have just filled its cell.
+  if (attempt != Attempt::kNotPlain) return OutcomeOf(attempt);
   return DeliverInSteps(envelope, audience, terms);
 }
 
@@ -217,8 +219,10 @@ void Router::Walk(Trip& trip, const Envelope& envelope) {
 
 // Runs the audience's lists in `place`, with or without the bus-wide ones, in one order.
 void Router::Step(Trip& trip, Place place, bool and_bus_wide) {
-  const bool everyone = observers_.empty() && !trip.delivery.origin->skips_entities &&
-                        IsForEveryone(trip.audience, trip.terms.pass, trip.sequence_limit);
+  bool everyone = observers_.empty() && !trip.delivery.origin->skips_entities;
+  for (const Hearing& hearing : trip.audience) {
+    everyone &= IsForEveryone(*hearing.channel, trip.terms.pass, trip.sequence_limit);
+  }
   std::vector<ListCopy> copies;
   ForEachRun(CursorsFor(trip.audience, place, and_bus_wide, copies), trip.delivery,
              [&](const Cursor& run) { everyone ? Run(run, trip.delivery) : RunChosen(trip, run); });
@@ -235,7 +239,7 @@ std::span<Cursor> Router::CursorsFor(const Audience& audience, Place place, bool
     for (const Place from : {place, kBusWidePlace}) {
       SlotList* list = hearing.channel->At(from);
       if (list != nullptr && !list->unsorted) {
-        *end++ = Cursor::Of(*list, hearing.event);
+        *end++ = Cursor::Of(ListRef(*list), hearing.event);
       } else if (list != nullptr && list->dead < list->size) {
         ListCopy& copy = copies.emplace_back(listeners_.lists().SortedCopy(*list, from));
         *end++ = {copy.slots.data(), copy.ranks.data(), copy.slots.size(), hearing.event};

@@ -59,6 +59,9 @@ class Router {
   // The plain send, for an event whose type is known only at run time.
   Attempt TrySend(const Envelope& envelope);
 
+  // The same for an event that has waited, if its terms turn out to leave nobody out.
+  Attempt TrySend(const Envelope& envelope, const Terms& terms);
+
   // Fills `audience`, and readies its lists. False, after an error, if the event's type conflicts.
   bool Gather(const Envelope& envelope, Audience& audience);
 

@@ -21,8 +21,8 @@ void RunInChains(Slot* begin, Slot* end, void* event, Delivery& delivery) {
 
 // ForEachRun for two lists, with both cursors in registers.
 void RunInterleaved(ListRef a, ListRef b, void* event, Delivery& delivery) {
-  Cursor now = Cursor::Of(*a, event);
-  Cursor later = Cursor::Of(*b, event);
+  Cursor now = Cursor::Of(a, event);
+  Cursor later = Cursor::Of(b, event);
   if (Precedes(*later.ranks, *now.ranks)) std::swap(now, later);
   for (;; std::swap(now, later)) {
     Run(now.TakeRunBefore(*later.ranks), delivery);

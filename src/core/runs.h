@@ -17,8 +17,11 @@ inline bool Precedes(const Rank& a, const Rank& b) {
 
 // What is left of one list. Never empty.
 struct Cursor {
-  static Cursor Of(SlotList& list, void* event) {
-    return {list.slots_begin(), list.ranks_begin(), list.size, event};
+  // Leaves the head of a short list out of the cache.
+  static Cursor Of(ListRef list, void* event) {
+    Slot* const slots = list.begin();
+    if (list.short_size() == 0) return {slots, (*list).ranks_begin(), (*list).size, event};
+    return {slots, reinterpret_cast<Rank*>(slots + SlotList::kPlaneSlots), list.short_size(), event};
   }
 
   // Splits off the slots that precede `rival`. The first one does.
