@@ -151,23 +151,12 @@ class Bus {
   // False if refused: the target is null or dead, or the queue is full.
   template <class Given, AnyEvent E = std::remove_cvref_t<Given>>
   EVENTBUS_ALWAYS_INLINE bool Post(Given&& event) {
-    static_assert(detail::CanBePosted<E>() && detail::CanBeGlobal<E>());
-    dispatcher_.DebugCheckThread();
-    return detail::Append<false>(lane_, {}, std::forward<Given>(event), dispatcher_.depth > 0) ||
-           RefusePost(E::kType);
+    return Enqueue<E>(std::forward<Given>(event));
   }
 
   template <Target T, class Given, AnyEvent E = std::remove_cvref_t<Given>>
   EVENTBUS_ALWAYS_INLINE bool Post(T target, Given&& event) {
-    static_assert(detail::CanBePosted<E>() && detail::CanBeTargeted<E>());
-    if constexpr (std::is_same_v<T, Entity>) {
-      return IsAlive(target) && (detail::Append<true>(lane_, target, std::forward<Given>(event),
-                                                      dispatcher_.depth > 0) ||
-                                 RefusePost(E::kType));
-    } else {
-      E moved(std::forward<Given>(event));
-      return core_->Post({E::kType, &moved, Key(target)});
-    }
+    return Enqueue<E>(std::forward<Given>(event), target);
   }
 
   // Delivers what was queued when it began, the bus's own posts first and then each poster's, and
@@ -260,6 +249,31 @@ class Bus {
       outcome = SendTo(target..., question);
     }
     return question;
+  }
+
+  // These build the event from `source` where it will wait.
+
+  template <class E, class Source>
+  EVENTBUS_ALWAYS_INLINE bool Enqueue(Source&& source) {
+    static_assert(detail::CanBePosted<E>() && detail::CanBeGlobal<E>());
+    dispatcher_.DebugCheckThread();
+    return detail::Append<E, false>(lane_, {}, std::forward<Source>(source),
+                                    dispatcher_.depth > 0) ||
+           RefusePost(E::kType);
+  }
+
+  template <class E, class Source, class T>
+  EVENTBUS_ALWAYS_INLINE bool Enqueue(Source&& source, T target) {
+    static_assert(detail::CanBePosted<E>() && detail::CanBeTargeted<E>());
+    if constexpr (std::is_same_v<T, Entity>) {
+      return IsAlive(target) &&
+             (detail::Append<E, true>(lane_, target, std::forward<Source>(source),
+                                      dispatcher_.depth > 0) ||
+              RefusePost(E::kType));
+    } else {
+      E event(std::forward<Source>(source));
+      return core_->Post({E::kType, &event, Key(target)});
+    }
   }
 
   bool RefusePost(const EventType& type) {

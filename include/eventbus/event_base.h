@@ -2,6 +2,7 @@
 #ifndef EVENTBUS_EVENT_BASE_H_
 #define EVENTBUS_EVENT_BASE_H_
 
+#include <type_traits>
 #include <utility>
 
 #include "eventbus/bus.h"
@@ -44,42 +45,48 @@ class Subscribable {
 // Each helper builds an E from its fields and calls the Bus method of the same name.
 template <class E, class EventFieldsT>
 class Event : public Subscribable<E> {
+  // A compiler does not always elide the copy into a parameter, which a large event would feel.
+  using Given = std::conditional_t<std::is_trivially_copyable_v<EventFieldsT>, const EventFieldsT&,
+                                   EventFieldsT>;
+
  public:
   using Fields = EventFieldsT;
 
   // Returns the answer if E is a collector, and otherwise an Outcome.
-  EVENTBUS_ALWAYS_INLINE static auto Send(Bus& bus, Fields fields = {}) {
+  EVENTBUS_ALWAYS_INLINE static auto Send(Bus& bus, Given fields = {}) {
     if constexpr (Collector<E>) {
-      return bus.Ask<E>(static_cast<Fields&&>(fields));
+      return bus.Ask<E>(static_cast<Given&&>(fields));
     } else {
-      return bus.Send(E(static_cast<Fields&&>(fields)));
+      return bus.Send(E(static_cast<Given&&>(fields)));
     }
   }
 
   template <Target T>
-  EVENTBUS_ALWAYS_INLINE static auto Send(Bus& bus, T target, Fields fields = {}) {
+  EVENTBUS_ALWAYS_INLINE static auto Send(Bus& bus, T target, Given fields = {}) {
     if constexpr (Collector<E>) {
-      return bus.Ask<E>(static_cast<Fields&&>(fields), target);
+      return bus.Ask<E>(static_cast<Given&&>(fields), target);
     } else {
-      return bus.Send(target, E(static_cast<Fields&&>(fields)));
+      return bus.Send(target, E(static_cast<Given&&>(fields)));
     }
   }
 
-  EVENTBUS_ALWAYS_INLINE static bool Post(Bus& bus, Fields fields = {}) {
-    return bus.Post(E(static_cast<Fields&&>(fields)));
+  EVENTBUS_ALWAYS_INLINE static bool Post(Bus& bus, Given fields = {}) {
+    return bus.Enqueue<E>(static_cast<Given&&>(fields));
   }
 
   template <Target T>
-  EVENTBUS_ALWAYS_INLINE static bool Post(Bus& bus, T target, Fields fields = {}) {
-    return bus.Post(target, E(static_cast<Fields&&>(fields)));
+  EVENTBUS_ALWAYS_INLINE static bool Post(Bus& bus, T target, Given fields = {}) {
+    return bus.Enqueue<E>(static_cast<Given&&>(fields), target);
   }
 
   // The same, from another thread.
-  static bool Post(Poster& poster, Fields fields = {}) { return poster.Post(E(std::move(fields))); }
+  static bool Post(Poster& poster, Given fields = {}) {
+    return poster.Post(E(static_cast<Given&&>(fields)));
+  }
 
   template <Target T>
-  static bool Post(Poster& poster, T target, Fields fields = {}) {
-    return poster.Post(target, E(std::move(fields)));
+  static bool Post(Poster& poster, T target, Given fields = {}) {
+    return poster.Post(target, E(static_cast<Given&&>(fields)));
   }
 };
 

@@ -33,7 +33,8 @@ class Poster {
   template <class Given, AnyEvent E = std::remove_cvref_t<Given>>
   bool Post(Given&& event) {
     static_assert(detail::CanBePosted<E>() && detail::CanBeGlobal<E>());
-    return open() && Publish(detail::Append<false>(*lane_, {}, std::forward<Given>(event), false));
+    return open() &&
+           Publish(detail::Append<E, false>(*lane_, {}, std::forward<Given>(event), false));
   }
 
   // A poster cannot see whether `target` is alive: a dead one counts as having died afterwards.
@@ -42,7 +43,7 @@ class Poster {
     static_assert(detail::CanBePosted<E>() && detail::CanBeTargeted<E>());
     if constexpr (std::is_same_v<T, Entity>) {
       return target && open() &&
-             Publish(detail::Append<true>(*lane_, target, std::forward<Given>(event), false));
+             Publish(detail::Append<E, true>(*lane_, target, std::forward<Given>(event), false));
     } else {
       E moved(std::forward<Given>(event));
       return open() && Publish(detail::AppendEnvelope(*lane_, {E::kType, &moved, Key(target)}));

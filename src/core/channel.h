@@ -59,7 +59,7 @@ struct Channel : ChannelLists {
   std::uint32_t pins = 0;  // Running deliveries that use it besides the one in their Frame.
 
   std::uint64_t latest_sequence = 0;  // Of the last to subscribe.
-  std::uint32_t listeners = 0;  // How many are live, and how many of those are marked so:
+  std::uint32_t listeners = 0;        // How many are live, and how many of those are marked so:
   std::uint32_t immediate_listeners = 0;
   std::uint32_t forcing_listeners = 0;
   std::uint32_t unreleased = 0;  // Listeners that name this channel, ended ones included.

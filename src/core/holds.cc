@@ -76,7 +76,8 @@ void Holds::DestroyInTurn(Entity entity) {
 
 Terms Holds::TermsNow(const Envelope& envelope, const Audience& audience, Pass pass, bool bubble) {
   ancestors_.clear();
-  if (bubble && envelope.type->traits.bubbles) router_.AppendAncestors(envelope, audience, ancestors_);
+  if (bubble && envelope.type->traits.bubbles)
+    router_.AppendAncestors(envelope, audience, ancestors_);
   return {.pass = pass, .sequence_limit = listeners_.next_sequence(), .ancestors = ancestors_};
 }
 
@@ -89,10 +90,12 @@ bool Holds::CountTowardsCascade(const EventType& type) {
   return false;
 }
 
-Outcome Holds::DeliverToImmediate(const Envelope& envelope, const Audience& audience, const Terms& terms) {
+Outcome Holds::DeliverToImmediate(const Envelope& envelope, const Audience& audience,
+                                  const Terms& terms) {
   const auto has_immediate = [](const Hearing& h) { return h.channel->immediate_listeners > 0; };
   if (std::ranges::none_of(audience, has_immediate)) return {};
-  return router_.Deliver(envelope, audience, {Pass::kImmediate, terms.sequence_limit, terms.ancestors});
+  return router_.Deliver(envelope, audience,
+                         {Pass::kImmediate, terms.sequence_limit, terms.ancestors});
 }
 
 void Holds::Open() {

@@ -67,7 +67,8 @@ class Holds {
   Outcome Forgo(const Envelope& envelope, Fate fate, Pass pass = Pass::kEveryone) const;
   Terms TermsNow(const Envelope& envelope, const Audience& audience, Pass pass, bool bubble);
   bool CountTowardsCascade(const EventType& type);
-  Outcome DeliverToImmediate(const Envelope& envelope, const Audience& audience, const Terms& terms);
+  Outcome DeliverToImmediate(const Envelope& envelope, const Audience& audience,
+                             const Terms& terms);
   void TakeAllTurns();
   void TakeTurn(Lane& lane);
   void Destroy(Entity entity);

@@ -138,9 +138,11 @@ Channel* Router::Prepare(const EventType& type, ChannelId id, bool global) {
   } else {
     if (!channels_.Agree(*channel, {id, type.name})) return nullptr;
     if (global && !channel->is_ready_for_global()) listeners_.lists().PrepareGlobal(*channel);
-    if (!channel->untidy.empty() && !channels_.IsRunning(*channel)) listeners_.lists().Tidy(*channel);
+    if (!channel->untidy.empty() && !channels_.IsRunning(*channel))
+      listeners_.lists().Tidy(*channel);
   }
-  if (channel->untidy.empty() && !channel->refused && !IsWatched(type) && !observers_.Watch(id.id)) {
+  if (channel->untidy.empty() && !channel->refused && !IsWatched(type) &&
+      !observers_.Watch(id.id)) {
     channels_.Cache(id, *channel);
   }
   return channel;
@@ -175,7 +177,8 @@ Outcome Router::Deliver(const Envelope& envelope, const Audience& audience, cons
   return DeliverInSteps(envelope, audience, terms);
 }
 
-Outcome Router::DeliverInSteps(const Envelope& envelope, const Audience& audience, const Terms& terms) {
+Outcome Router::DeliverInSteps(const Envelope& envelope, const Audience& audience,
+                               const Terms& terms) {
   Trip trip{.audience = audience,
             .terms = terms,
             .sequence_limit = std::min(terms.sequence_limit, listeners_.next_sequence()),

@@ -20,8 +20,9 @@ struct Cursor {
   // Leaves the head of a short list out of the cache.
   static Cursor Of(ListRef list, void* event) {
     Slot* const slots = list.begin();
-    if (list.short_size() == 0) return {slots, (*list).ranks_begin(), (*list).size, event};
-    return {slots, reinterpret_cast<Rank*>(slots + SlotList::kPlaneSlots), list.short_size(), event};
+    if (!list.is_short()) return {slots, (*list).ranks_begin(), (*list).size, event};
+    return {slots, reinterpret_cast<Rank*>(slots + SlotList::kPlaneSlots), list.short_size(),
+            event};
   }
 
   // Splits off the slots that precede `rival`. The first one does.

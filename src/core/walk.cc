@@ -5,7 +5,7 @@
 
 namespace eventbus::detail {
 
-Attempt DeliverUpwards(const Cell& cell, void* event, Delivery& delivery) {
+EVENTBUS_HOT_LOOP Attempt DeliverUpwards(const Cell& cell, void* event, Delivery& delivery) {
   Dispatcher& dispatcher = *delivery.dispatcher;
   // Taken before anyone runs: who listens then, and on which ancestors, is who hears.
   struct Stop {
@@ -16,9 +16,12 @@ Attempt DeliverUpwards(const Cell& cell, void* event, Delivery& delivery) {
   std::array<Stop, 8> stops;
   std::size_t count = 0;
   const auto& lists = cell.channel->on_entity;
-  for (std::uint32_t index = delivery.target.index(); index != 0; index = dispatcher.parents[index]) {
+  const std::uint32_t* const parents = dispatcher.parents;
+  for (std::uint32_t index = delivery.target.index(); index != 0; index = parents[index]) {
     const ListRef list = lists.Find(index);
-    if (!list) continue;
+    if (!list) [[likely]] {
+      continue;
+    }
     if (count == stops.size()) return Attempt::kNotPlain;
     stops[count++] = {list.begin(), list.end(), dispatcher.entities[index].bits()};
   }

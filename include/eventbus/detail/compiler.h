@@ -22,11 +22,15 @@
 #define EVENTBUS_LOCAL __attribute__((visibility("hidden")))
 #endif
 
+// EVENTBUS_HOT_LOOP starts a function on a cache line. A loop of a few cycles that straddles two
+// takes a third longer.
 #if defined(_MSC_VER) && !defined(__clang__)
+#define EVENTBUS_HOT_LOOP
 #define EVENTBUS_ALWAYS_INLINE __forceinline
 #define EVENTBUS_NOINLINE __declspec(noinline)
 #define EVENTBUS_ASSUME(condition) __assume(condition)
 #else
+#define EVENTBUS_HOT_LOOP __attribute__((aligned(64)))
 #define EVENTBUS_ALWAYS_INLINE inline __attribute__((always_inline))
 #define EVENTBUS_NOINLINE __attribute__((noinline))
 #define EVENTBUS_ASSUME(condition) ((condition) ? void() : __builtin_unreachable())

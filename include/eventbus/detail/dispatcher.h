@@ -253,7 +253,8 @@ EVENTBUS_ALWAYS_INLINE bool Dispatcher::TrySend(const E& event, Outcome& outcome
 }
 
 template <class E>
-EVENTBUS_ALWAYS_INLINE bool Dispatcher::TrySend(Entity target, const E& event, Outcome& outcome, const Origin* origin) {
+EVENTBUS_ALWAYS_INLINE bool Dispatcher::TrySend(Entity target, const E& event, Outcome& outcome,
+                                                const Origin* origin) {
   if constexpr (HasBase<E>) return false;
   return Plain<E>::Finish(SendPlainly(*this, target, Plain<E>::LetterOf(event, origin)), outcome);
 }

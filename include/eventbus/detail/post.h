@@ -45,8 +45,8 @@ struct TakenEvent {
 };
 
 template <class E, bool kTargeted>
-EVENTBUS_LOCAL void DeliverRecords(Dispatcher& dispatcher, Lane& lane, Record* record,
-                                   std::uint64_t count, int hops);
+EVENTBUS_LOCAL EVENTBUS_HOT_LOOP void DeliverRecords(Dispatcher& dispatcher, Lane& lane,
+                                                     Record* record, std::uint64_t count, int hops);
 
 // Takes `record`, sends its event, and returns the next record.
 template <class E, bool kTargeted>
@@ -90,8 +90,9 @@ EVENTBUS_ALWAYS_INLINE bool DeliverBurst(Dispatcher& dispatcher, Lane& lane, Rec
 }
 
 template <class E, bool kTargeted>
-EVENTBUS_LOCAL void DeliverRecords(Dispatcher& dispatcher, Lane& lane, Record* record,
-                                   std::uint64_t count, int hops) {
+EVENTBUS_LOCAL EVENTBUS_HOT_LOOP void DeliverRecords(Dispatcher& dispatcher, Lane& lane,
+                                                     Record* record, std::uint64_t count,
+                                                     int hops) {
   constexpr bool kBursts = !kTargeted && std::is_trivially_copyable_v<E> && !HasBase<E>;
   do {
     bool taken = false;
@@ -117,21 +118,24 @@ inline std::uint32_t HeapBytesOf(const EventType& type, const void* event) {
 // Moves the envelope's event into the lane.
 EVENTBUS_API bool AppendEnvelope(Lane& lane, const Envelope& envelope);
 
-template <bool kTargeted, class Given>
-EVENTBUS_ALWAYS_INLINE bool Append(Lane& lane, Entity target, Given&& event, bool by_listener) {
-  using E = std::remove_cvref_t<Given>;
-  if constexpr (alignof(E) > alignof(Record)) {
-    E aligned(std::forward<Given>(event));
+// Builds an E from `source`, which is one or its fields.
+template <class E, bool kTargeted, class Source>
+EVENTBUS_ALWAYS_INLINE bool Append(Lane& lane, Entity target, Source&& source, bool by_listener) {
+  constexpr bool kIsEvent = std::is_same_v<std::remove_cvref_t<Source>, E>;
+  if constexpr (!kIsEvent && !std::is_trivially_copyable_v<E>) {  // Only an E can be weighed.
+    return Append<E, kTargeted>(lane, target, E(std::forward<Source>(source)), by_listener);
+  } else if constexpr (alignof(E) > alignof(Record)) {
+    E aligned(std::forward<Source>(source));
     Envelope envelope(E::kType, &aligned, target);
     envelope.origin.by_listener = by_listener;
     return AppendEnvelope(lane, envelope);
   } else {
     constexpr auto kSize = static_cast<std::uint32_t>(Record::SizeFor(sizeof(E)));
     std::uint32_t heap_bytes = 0;
-    if constexpr (!std::is_trivially_copyable_v<E>) heap_bytes = HeapBytesOf(E::kType, &event);
+    if constexpr (!std::is_trivially_copyable_v<E>) heap_bytes = HeapBytesOf(E::kType, &source);
     std::byte* room = lane.Reserve(kSize, heap_bytes);
     if (room == nullptr) return false;
-    ::new (room + sizeof(Record)) E(std::forward<Given>(event));
+    ::new (room + sizeof(Record)) E(std::forward<Source>(source));
     ::new (room) Record{&DeliverRecords<E, kTargeted>,       &E::kType,  target, kSize,
                         heap_bytes & Record::kMostHeapBytes, by_listener};
     lane.Commit(room, kSize, heap_bytes);

@@ -71,6 +71,7 @@ class ListRef {
 
   EVENTBUS_ALWAYS_INLINE explicit operator bool() const { return bits_ != 0; }
 
+  EVENTBUS_ALWAYS_INLINE bool is_short() const { return short_size() != 0; }
   // 0 for a long list.
   EVENTBUS_ALWAYS_INLINE std::size_t short_size() const { return bits_ % alignof(Slot); }
 
@@ -91,12 +92,16 @@ class ListRef {
   std::uintptr_t bits_ = 0;
 };
 
-EVENTBUS_ALWAYS_INLINE void Run(ListRef list, void* event, Delivery& delivery) {
+EVENTBUS_ALWAYS_INLINE void RunShort(ListRef list, void* event, Delivery& delivery) {
   Slot* const begin = list.begin();
-  if (list.short_size() != 0) [[likely]] {
-    begin->thunk(begin, begin + list.short_size(), event, delivery);
+  begin->thunk(begin, begin + list.short_size(), event, delivery);
+}
+
+EVENTBUS_ALWAYS_INLINE void Run(ListRef list, void* event, Delivery& delivery) {
+  if (list.is_short()) [[likely]] {
+    RunShort(list, event, delivery);
   } else {
-    RunInChains(begin, list.end(), event, delivery);
+    RunInChains(list.begin(), list.end(), event, delivery);
   }
 }
 
@@ -116,14 +121,12 @@ EVENTBUS_ALWAYS_INLINE void RunBoth(ListRef own, ListRef bus_wide, const Precede
       second = own;
     }
     // A short list's ListRef says where it ends, whoever subscribes during the first.
-    if (precedence == Precedence::kInterleaved || second.short_size() == 0) [[unlikely]] {
+    if (precedence == Precedence::kInterleaved || !second.is_short()) [[unlikely]] {
       return RunInterleaved(first, second, event, delivery);
     }
   }
   Run(first, event, delivery);
-  if (second && !delivery.halted) {
-    second.begin()->thunk(second.begin(), second.begin() + second.short_size(), event, delivery);
-  }
+  if (second && !delivery.halted) RunShort(second, event, delivery);
 }
 
 }  // namespace eventbus::detail

@@ -56,7 +56,8 @@ class RunningMark {
 // `static void Call(F&, void* event, Delivery&)` and says in `kMayHalt` whether an F can halt.
 // One that passes over some events also has `static bool Accepts(const F&, const void* event)`.
 template <class F, class Caller>
-EVENTBUS_LOCAL void CallListeners(Slot* slot, Slot* end, void* event, Delivery& delivery) {
+EVENTBUS_LOCAL EVENTBUS_HOT_LOOP void CallListeners(Slot* slot, Slot* end, void* event,
+                                                    Delivery& delivery) {
   // Neighbours of one type are one loop, with the listener inlined. The hints lay the code out so
   // that going round, or on to another thunk, is one jump.
   for (;;) {
