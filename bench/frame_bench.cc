@@ -95,7 +95,9 @@ class BusGame {
   std::vector<int> dead_;
 };
 
-const Cases kFrame(kOurs, {{"frame_10k", Play<BusGame>}});
+// One game, beside each of the peer's two.
+const Cases kFrame(kOurs, {{"frame_10k/dispatchers", Play<BusGame>},
+                           {"frame_10k/signals", Play<BusGame>}});
 
 }  // namespace
 }  // namespace bench::frame

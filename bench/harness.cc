@@ -16,7 +16,7 @@ namespace {
 
 struct Row {
   std::string_view name;
-  double floor;  // The least ratio that we accept,
+  double floor;  // The least ratio that we accept, or 0,
   double goal;   // and the one that we aim for.
 };
 
@@ -28,6 +28,7 @@ constexpr Row kRows[] = {
     {"queue_mixed", 0.6, 1}, {"churn_1000", 15, 40}, {"bubble_8", 2, 5},
     {"filter_16", 2, 5},     {"field_set", 0.7, 1},  {"by_name", 1, 2},
     {"thread_post", 2, 4},   {"wire", 1.3, 2},       {"debug_send", 2, 4},
+    {"frame_10k", 0, 3},
 };
 
 bool failed = false;
@@ -97,9 +98,11 @@ class TableReporter : public benchmark::BenchmarkReporter {
     absl::StrAppendFormat(&line, " %s | %.2f | %.2f× |", peer->first, theirs, theirs / ours);
     const Row* row = RowOf(name);
     if (row == std::end(kRows)) return line + " | |\n";
-    const auto mark = [&](double target) { return theirs / ours < target ? " missed" : ""; };
-    return line + absl::StrFormat(" %g×%s | %g×%s |\n", row->floor, mark(row->floor), row->goal,
-                                  mark(row->goal));
+    for (const double target : {row->floor, row->goal}) {
+      if (target > 0) absl::StrAppendFormat(&line, " %g×", target);
+      line += theirs / ours < target ? " missed |" : " |";
+    }
+    return line + "\n";
   }
 
   std::map<std::string, Samples> cases_;
