@@ -1,5 +1,5 @@
-# The game draws on a POSIX terminal, and records with eventbus::wire.
-if(NOT UNIX OR NOT TARGET eventbus::wire)
+# The game draws on a POSIX terminal, and needs two optional libraries.
+if(NOT UNIX OR NOT TARGET eventbus::trace OR NOT TARGET eventbus::wire)
   return()
 endif()
 
@@ -11,7 +11,7 @@ add_executable(arena flags.cc main.cc)
 eventbus_generate(TARGET arena ${schemas})
 target_include_directories(arena PRIVATE "${PROJECT_SOURCE_DIR}")
 target_link_libraries(arena PRIVATE
-  eventbus::wire absl::flags absl::flags_parse absl::str_format absl::strings)
+  eventbus::trace eventbus::wire absl::flags absl::flags_parse absl::str_format absl::strings)
 eventbus_set_warnings(arena)
 
 # One unit, with the generated code, is the quickest to build.

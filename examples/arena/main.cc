@@ -14,6 +14,7 @@
 #include "examples/arena/game.h"
 #include "examples/arena/input/commanders.h"
 #include "examples/arena/input/tape.h"
+#include "examples/arena/trace_file.h"
 #include "examples/arena/view/screen.h"
 #include "examples/arena/view/summary.h"
 
@@ -67,14 +68,18 @@ absl::Status Run(const Flags& flags) {
   const absl::StatusOr<Setup> setup = SetUp(flags, tape);
   if (!setup.ok()) return setup.status();
   CatchInterruptions();
-  if (flags.record) fault.Update(tape.Record(*flags.record, *setup));
+  TraceFile trace;
+  if (flags.trace) fault = trace.Start(bus, *flags.trace);
+  if (flags.record && fault.ok()) fault = tape.Record(*flags.record, *setup);
   if (!fault.ok()) return fault;
 
   Game game(bus, setup->seed);
   Speaker speaker(game.battle());
   Fight(game, *setup, tape, speaker);
-  std::cout << SummaryOf(game, *setup, speaker) << std::flush;
+  const std::string summary = SummaryOf(game, *setup, speaker);
+  fault.Update(trace.Finish());
   tape.Finish();
+  std::cout << summary << std::flush;
   if (!std::cout) fault.Update(absl::UnknownError("cannot write to standard output"));
   return fault;
 }

@@ -107,6 +107,18 @@ class Arena(InFolder):
                 else:
                     self.assertEqual(result.stdout, whole)
 
+    def test_a_trace_shows_the_flow_and_changes_nothing(self):
+        plain = self.play("--replay", RECORDING, "--ticks=55")
+        for name in "trace.json", "trace.log":
+            self.assertEqual(self.play("--replay", RECORDING, "--ticks=55", "--trace", name), plain)
+        slices = json.loads((self.folder / "trace.json").read_text())["traceEvents"]
+        names = {entry["name"] for entry in slices}
+        for event in ("DoMarch", "DoCast", "OnReinforced", "GetAttack", "DoDamage", "BeforeDamage",
+                      "OnDamaged", "OnDied", "DoPlaySound"):
+            self.assertIn(f"arena.{event}", names)
+        self.assertRegex((self.folder / "trace.log").read_text(),
+                         r"arena.DoDamage .*\n.*\n +arena.BeforeDamage ")
+
     def test_a_mistake_is_named_and_nothing_is_played(self):
         (self.folder / "notes.txt").write_text("These are not the events of a battle.")
         for flags, cause in [
@@ -121,6 +133,7 @@ class Arena(InFolder):
             (["--replay=notes.txt"], "notes.txt"),
             (["--replay", ROOT / "tests/replay/version1.evb"], "version1.evb"),
             (["--record=nowhere/battle.evb"], "nowhere/battle.evb"),
+            (["--trace=nowhere/trace.json"], "nowhere/trace.json"),
             (["--record=a.evb", "--replay=b.evb"], "not both"),
             (["--record=a.evb", "--trace=./a.evb"], "overwrite"),
         ]:

@@ -27,8 +27,9 @@ class Tape {
                                    {.inputs = eventbus::Inputs<DoMarch, DoReinforce, DoCast>(),
                                     .header = eventbus::Encode(setup),
                                     .overwrite = true});
-    if (recorder.ok()) recorder_.emplace(*std::move(recorder));
-    return recorder.status();
+    if (!recorder.ok()) return recorder.status();
+    recorder_.emplace(*std::move(recorder));
+    return absl::OkStatus();
   }
 
   // Gives the setup that it was recorded with.

@@ -6,6 +6,7 @@
 #include <array>
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <utility>
 
 #include "absl/strings/str_format.h"
@@ -103,17 +104,22 @@ class Hud {
   void DrawPanel(Canvas& canvas, Side side, Area area) const {
     if (area.width < 0) return;
     const Panel& panel = panels_[IndexOf(side)];
-    const Cell after_name = canvas.Write({area.x, area.y}, NameOf(side), ColorOf(side));
-    canvas.Write(after_name,
-                 absl::StrFormat("  %d standing, %d fallen", panel.standing, panel.fallen), kWhite);
+    const auto write = [&](int row, std::string_view text, Color ink) {
+      canvas.Write({area.x, area.y + row}, text.substr(0, area.width), ink);
+    };
+    write(0,
+          absl::StrFormat("%-4s  %d standing, %d fallen", std::string(NameOf(side)), panel.standing,
+                          panel.fallen),
+          kWhite);
+    write(0, NameOf(side), ColorOf(side));
     const int pitch = (area.width + 1) / kSquads;
     for (int number = 0; number < kSquads; ++number) {
       const Cell at =
           canvas.Write({area.x + number * pitch, area.y + 1}, std::string{LetterOf(number)}, kGrey);
       DrawGauge(canvas, {at.x, at.y, pitch - 2, 1}, panel.health[number], ColorOf(side));
     }
-    canvas.Write({area.x, area.y + 2}, panel.news.substr(0, area.width), kGrey);
-    canvas.Write({area.x, area.y + 3}, panel.old_news.substr(0, area.width), kFaint);
+    write(2, panel.news, kGrey);
+    write(3, panel.old_news, kFaint);
   }
 
   static void DrawGauge(Canvas& canvas, Area area, int health, Color color) {
