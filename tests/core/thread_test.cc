@@ -1,8 +1,12 @@
 // Posters and the bus's thread: rule D13.
 
+#include <algorithm>
 #include <array>
 #include <atomic>
+#include <cstdint>
 #include <memory>
+#include <stop_token>
+#include <string>
 #include <thread>
 #include <vector>
 
@@ -60,6 +64,37 @@ TEST_F(Threads, PostersSurviveABusThatFlushesClearsAndDies) {
   }
   dying.reset();
   dead = true;
+}
+
+// The bus ends once it has heard plenty from each, while half of them post and the others end too.
+TEST_F(Threads, ADyingBusHasHeardEachPostersAcceptedEventsInOrder) {
+  auto dying = std::make_unique<Bus>(
+      BusOptions{.max_queued_bytes = 1 << 15, .on_error = [](const Error&) {}});
+  std::array<int, kWorkers> heard{};
+  std::atomic<bool> ending = false;
+  std::vector<std::jthread> workers;
+  for (int worker = 0; worker < kWorkers; ++worker) {
+    const GameId id{static_cast<std::uint64_t>(worker)};
+    Say::Subscribe(*dying, {.on = id}, [&heard, worker](const Say& say) {
+      ASSERT_EQ(std::stoi(say.text()), heard[worker]++);
+    }).Detach();
+    workers.emplace_back([&, id,
+                          poster = dying->MakePoster()](const std::stop_token& stop) mutable {
+      // Relaxed, so that nothing but the library orders these threads against the bus's.
+      for (int accepted = 0;
+           id.value % 2 == 0 ? !stop.stop_requested() : !ending.load(std::memory_order_relaxed);) {
+        if (Say::Post(poster, id, {.text = std::to_string(accepted) + std::string(40, ' ')})) {
+          ++accepted;
+        } else {
+          std::this_thread::yield();
+        }
+      }
+      poster = {};
+    });
+  }
+  for (; std::ranges::min(heard) < 1000; std::this_thread::yield()) dying->Flush();
+  ending.store(true, std::memory_order_relaxed);
+  dying.reset();
 }
 
 TEST_F(Threads, AdoptThreadHandsTheBusOver) {

@@ -22,6 +22,7 @@ target_compile_options(proof_programs PRIVATE ${EVENTBUS_PROOF_FLAGS})
 add_library(proof_real_bus STATIC real_bus.cc)
 eventbus_set_warnings(proof_real_bus)
 eventbus_generate(TARGET proof_real_bus PROTOS game.proto IMPORT_DIRS "${PROJECT_SOURCE_DIR}")
-target_link_libraries(proof_real_bus PUBLIC proof_programs PRIVATE eventbus::eventbus)
+# The library comes first, so that the linker takes its copies of inline functions, with its flags.
+target_link_libraries(proof_real_bus PRIVATE eventbus::eventbus PUBLIC proof_programs)
 
 eventbus_add_test(proof_test SOURCES proof_test.cc LIBRARIES proof_real_bus rapidcheck)

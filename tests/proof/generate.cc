@@ -6,55 +6,11 @@
 #include <random>
 #include <vector>
 
+#include "tests/proof/odds.h"
 #include "tests/proof/program.h"
 
 namespace proof {
 namespace {
-
-// How often a verb comes, outside listeners and inside them.
-struct Odds {
-  Verb verb;
-  int outside;
-  int inside;
-};
-
-constexpr Odds kAlways[] = {
-    {Verb::kSubscribe, 30, 10}, {Verb::kSend, 25, 15}, {Verb::kRepeat, 10, 2},
-    {Verb::kCreate, 6, 2},      {Verb::kFlush, 5, 0},
-};
-
-constexpr Odds kOften[] = {
-    {Verb::kTry, 0, 4},
-    {Verb::kHold, 6, 5},
-    {Verb::kSubscribeAgain, 1, 3},
-    {Verb::kUnsubscribe, 10, 12},
-    {Verb::kDetach, 1, 1},
-    {Verb::kPause, 2, 3},
-    {Verb::kResume, 2, 3},
-    {Verb::kUnsubscribeAll, 1, 1},
-    {Verb::kUnsubscribeOwner, 2, 2},
-    {Verb::kPost, 12, 6},
-    {Verb::kFlush, 3, 1},
-    {Verb::kClearQueue, 1, 1},
-    {Verb::kToggleHold, 1, 1},
-    {Verb::kConsume, 0, 3},
-    {Verb::kStop, 0, 4},
-    {Verb::kStopImmediately, 0, 4},
-    {Verb::kThrow, 1, 3},
-    {Verb::kSetParent, 4, 4},
-    {Verb::kDestroy, 2, 4},
-    {Verb::kDestroyLater, 1, 1},
-    {Verb::kEntityFor, 1, 1},
-    {Verb::kSetKey, 1, 1},
-    {Verb::kFindEntity, 1, 0},
-};
-
-constexpr Odds kWithModels[] = {
-    {Verb::kCreateRoot, 2, 1},  {Verb::kAdd, 10, 4},          {Verb::kRemove, 3, 4},
-    {Verb::kSet, 25, 20},       {Verb::kAssign, 4, 3},        {Verb::kInspect, 4, 2},
-    {Verb::kAddElement, 10, 5}, {Verb::kRemoveElement, 5, 5}, {Verb::kClearElements, 1, 1},
-    {Verb::kExtract, 4, 3},     {Verb::kInsert, 4, 3},        {Verb::kDropExtracted, 1, 1},
-};
 
 class Generator {
  public:
@@ -66,7 +22,8 @@ class Generator {
   }
 
   Program Make() {
-    Program program{.fuel = Among({4, 20, 20, 100, 300})};
+    Program program{.fuel = Among({4, 20, 20, 100, 300}),
+                    .max_lines = scale_ > 6 ? 20'000U : 3'000U};
     if (tight_) {
       if (OneIn(2)) {
         program.limits.max_depth = OneIn(4) ? 1 + Below(150) : 1 + Below(8);
@@ -74,10 +31,13 @@ class Generator {
         program.limits.max_cascade = Below(Among({3, 30}));
       }
       program.fuel = Among({30, 300});
-      AddWitnesses(program.steps);
     }
+    if (tight_ || (models_ && OneIn(2))) AddWitnesses(program.steps);
+    if (models_ && OneIn(3)) AddComponentTypes(program.steps);
     AddEntities(program.steps);
-    for (int i = 5 + size_; i > 0; --i) program.steps.push_back(AnyStep(/*inside=*/false, 0));
+    for (int i = 5 + size_; i > 0; --i) {
+      program.steps.push_back(crowds_ && OneIn(12) ? AnyCrowd() : AnyStep(/*inside=*/false, 0));
+    }
     program.steps.push_back({Verb::kFlush});
     return program;
   }
@@ -117,17 +77,19 @@ class Generator {
     if (OneIn(3)) heard_.push_back({kBeforeDestroy});
     if (!models_) return;
     heard_.resize(1);
+    if (OneIn(3)) heard_.push_back({kBeforeDestroy, kRemoved - kBeforeDestroy});
     for (int i = Among({1, 2, 4, 12}); i > 0; --i) {
       heard_.push_back(Among<Number>({{kBeforeDestroy + Below(kNamed - kBeforeDestroy)},
                                       {kHealthChanged + Below(4)},
                                       {kHealthChanged, 5},
+                                      {Among({kKillsChanged, kKillsChanged, kCargoChanged})},
                                       {kAdded, 1},
                                       {kBeforeDestroy, kRemoved - kBeforeDestroy}}));
     }
   }
 
-  // The rules leave open whether an event that reaches nobody counts towards a limit. With these
-  // listeners, each reaches somebody.
+  // Bus-wide listeners that last. They show every event, and keep the program from the question
+  // that the rules leave open: whether one that reaches nobody counts towards a limit.
   void AddWitnesses(std::vector<Step>& steps) const {
     for (int type = 0; type <= kNamed; ++type) {
       const auto covers = [&](Number n) { return type >= n.least && type <= n.least + n.spread; };
@@ -135,6 +97,15 @@ class Generator {
       steps.push_back({.verb = Verb::kSubscribe, .type = {type}, .at = {Pick::kAnywhere}});
       steps.push_back({.verb = Verb::kDetach, .other = {Pick::kNewest}});
     }
+  }
+
+  // Shows the bus many other types of component before any that an entity has.
+  void AddComponentTypes(std::vector<Step>& steps) {
+    const Step subscribe{.verb = Verb::kSubscribe, .manner = {.with = {kPlainWiths, 10'000}}};
+    const Step unsubscribe{.verb = Verb::kUnsubscribe, .other = {Pick::kNewest}};
+    steps.push_back({.verb = Verb::kRepeat,
+                     .n = {Among({60 + Below(8), 100, 300})},
+                     .body = {subscribe, unsubscribe}});
   }
 
   // Loose ones, a chain, the children of one, or a random tree.
@@ -157,7 +128,7 @@ class Generator {
 
   Pick AnyTarget(bool inside) {
     if (Below(8) < global_eighths_) return {};
-    return keys_ > 0 && OneIn(3) ? Pick{Pick::kKey, UpTo(keys_)} : AnyEntity(inside);
+    return Below(8) < key_eighths_ ? Pick{Pick::kKey, UpTo(keys_)} : AnyEntity(inside);
   }
 
   Pick AnyPlace(bool inside) {
@@ -184,17 +155,37 @@ class Generator {
     step.which = UpTo(1);
     const auto rarely = [&] { return rarity_ > 0 && OneIn(rarity_); };
     step.manner = {.shape = shapes_ && OneIn(2) ? UpTo(4) : Number{usual_shape_},
-                   .with = models_ && rarely() ? UpTo(Among({3, 15, 15, 4000})) : Number(),
+                   .with = models_ && rarely() ? UpTo(Among({1, 3, 15, 40})) : Number(),
                    .once = rarely(),
                    .immediate = rarely(),
                    .force = models_ && OneIn(3),
                    .collection = models_ && OneIn(3),
                    .dying_runs_body = rarely()};
+    if (step.manner.force) step.at = AnyEntity(inside);
     if (OneIn(idleness_)) step.body = AnyBody(/*inside=*/true, nesting, 3);
+    if (replies_ && OneIn(4)) {
+      step.body.push_back({Among<Verb>({Verb::kConsume, Verb::kStop, Verb::kStopImmediately})});
+    }
+    // Loops, some of which branch.
+    for (int i = tight_ && nesting < 2 ? Below(3) : 0; i > 0; --i) {
+      const Verb verb = models_ ? Among<Verb>({Verb::kSend, Verb::kSet, Verb::kSet}) : Verb::kSend;
+      step.body.push_back(MakeStep(verb, /*inside=*/true, nesting + 1));
+    }
+  }
+
+  // Listeners that only make a list long.
+  Step AnyCrowd() {
+    Step subscribe = MakeStep(Verb::kSubscribe, /*inside=*/false, 0);
+    subscribe.body.clear();
+    return {.verb = Verb::kRepeat, .n = {Among({6, 30}) + Count(6)}, .body = {subscribe}};
   }
 
   Step AnyStep(bool inside, int nesting) {
-    Step step{Among(inside ? inside_ : outside_)};
+    return MakeStep(Among(inside ? inside_ : outside_), inside, nesting);
+  }
+
+  Step MakeStep(Verb verb, bool inside, int nesting) {
+    Step step{verb};
     switch (step.verb) {
       case Verb::kRepeat:
         step.n = {Count(nesting == 0 ? scale_ : 6)};
@@ -228,10 +219,25 @@ class Generator {
         step.at = AnyTarget(inside);
         step.n = {Below(8)};
         break;
+      case Verb::kInsert:
+        return AnyMove(inside);
       default:
         if (step.verb >= Verb::kCreate) FillOperands(step, inside);
     }
     return step;
+  }
+
+  // An Insert, most often of what has just been extracted, and often at the place that it had.
+  Step AnyMove(bool inside) {
+    Step extract{Verb::kExtract};
+    Step insert{Verb::kInsert};
+    for (Step* step : {&extract, &insert}) FillOperands(*step, inside);
+    if (OneIn(4)) return insert;
+    if (OneIn(2)) {
+      insert.which = extract.which;
+      insert.n = extract.n;
+    }
+    return {.verb = Verb::kRepeat, .n = {1 + Below(3)}, .body = {extract, insert}};
   }
 
   // Of a step on an entity or its components.
@@ -243,7 +249,7 @@ class Generator {
       return;
     }
     step.which = UpTo(3);
-    step.n = UpTo(step.verb == Verb::kAdd ? sheets_ : Among({1, 2, 2, 40}));
+    step.n = UpTo(step.verb == Verb::kAdd ? sheets_ : Among({0, 1, 2, 2, 40}));
     if (step.verb >= Verb::kAssign) step.other = {Pick::kAnywhere, UpTo(sheets_)};
   }
 
@@ -253,12 +259,15 @@ class Generator {
   // The temper.
   bool models_ = OneIn(2);
   bool tight_ = OneIn(4);  // It has a small max_depth or max_cascade.
+  bool crowds_ = OneIn(3);
+  bool replies_ = OneIn(2);
   bool shapes_ = !OneIn(4);
   int usual_shape_ = Below(5);
-  int scale_ = Among({3, 6, 6, 8, 11});  // The bits of its largest counts.
+  int scale_ = OneIn(12) ? Among({8, 11}) : Among({2, 4, 6, 6});  // The bits of its largest counts.
   int window_ = Among({0, 2, 5, 20, 1 << scale_});
-  int keys_ = Among({0, 0, 7, 300});
-  int sheets_ = Among({0, 12, 200});
+  int keys_ = Among({0, 1, 7, 300});
+  int key_eighths_ = Among({0, 0, 3, 7});
+  int sheets_ = Among({0, 12, 12, 200});
   int priorities_ = Among({0, 1, 3, 1000});
   int global_eighths_ = Among({0, 2, 2, 8});
   int bus_wide_eighths_ = Among({0, 2, 4, 8});

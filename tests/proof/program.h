@@ -2,6 +2,7 @@
 #ifndef EVENTBUS_TESTS_PROOF_PROGRAM_H_
 #define EVENTBUS_TESTS_PROOF_PROGRAM_H_
 
+#include <cstddef>
 #include <cstdint>
 #include <iosfwd>
 #include <vector>
@@ -38,6 +39,9 @@ struct Pick {
   Number n{};
 };
 
+// A `with` below this is as in Options. From here on it names one type that no entity has.
+constexpr int kPlainWiths = 2 << kKinds;
+
 // The rest of a subscription's options.
 struct Manner {
   bool operator==(const Manner&) const = default;
@@ -63,7 +67,8 @@ struct Step {
 
 struct Program {
   Limits limits{};
-  int fuel = 0;  // How many steps listeners may take for one that is outside them.
+  int fuel = 0;               // How many steps listeners may take for one that is outside them.
+  std::size_t max_lines = 0;  // No step starts once the trace is longer.
   std::vector<Step> steps{};
 };
 

@@ -4,7 +4,6 @@
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
 
-#include <algorithm>
 #include <cstdlib>
 #include <iostream>
 #include <sstream>
@@ -37,8 +36,7 @@ TEST(RandomPrograms, MatchTheReferenceCallForCall) {
   const auto property = [&] {
     const Program program = *AnyProgram();
     const Trace expected = proof::Run(program, MakeReference);
-    const Trace found =
-        proof::Run(program, MakeRealBus, std::min(expected.lines.size(), kMaxLines));
+    const Trace found = proof::Run(program, MakeRealBus);
     if (const auto difference = Difference(expected, found)) RC_FAIL(*difference);
     ++programs;
     left_open += expected.left_open ? 1 : 0;
@@ -63,7 +61,7 @@ TEST(RandomPrograms, MatchTheReferenceCallForCall) {
   }
   std::cout << operations << " operations and " << calls << " calls of listeners, in " << programs
             << " programs; " << left_open << " ended where the rules leave the rest open.\n";
-  EXPECT_LE(left_open, 5 + programs / 4) << "too many programs end early to prove much";
+  EXPECT_LE(left_open, 5 + programs / 10) << "too many programs end early to prove much";
 }
 
 }  // namespace

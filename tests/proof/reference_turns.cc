@@ -42,8 +42,7 @@ Outcome Reference::HoldBack(Sent sent) {
   const auto is_for_nobody = [](const Sent& older) {
     return older.audience.empty() && older.event.type != kBeforeDestroy;
   };
-  if (turns_depth_ && !releasing_ && !sent.audience.empty() && !waiting_.empty() &&
-      std::ranges::all_of(waiting_, is_for_nobody)) {
+  if (!sent.audience.empty() && !waiting_.empty() && std::ranges::all_of(waiting_, is_for_nobody)) {
     client_.LeftOpen();
   }
   sent.pass = Pass::kHeld;

@@ -1,16 +1,15 @@
+// What each verb does with its operands.
+
 #include "tests/proof/runner.h"
 
-#include <algorithm>
-#include <deque>
-#include <utility>
+#include <cstdint>
+#include <optional>
 
 #include "absl/cleanup/cleanup.h"
-#include "tests/proof/cast.h"
+#include "tests/proof/stage.h"
 
 namespace proof {
 namespace {
-
-struct Thrown {};
 
 // A small tree of Units, with few distinct values so that an Assign often finds one unchanged.
 Sheet SheetFrom(int seed, int key = 0) {
@@ -22,134 +21,12 @@ Sheet SheetFrom(int seed, int key = 0) {
   return sheet;
 }
 
-class Runner final : public Client {
+class Runner final : public Stage {
  public:
-  Runner(const Program& program, std::size_t max_lines)
-      : program_(program), max_lines_(max_lines) {}
-
-  Trace Run(WorldMaker make_world) && {
-    std::unique_ptr<World> world = make_world(*this, program_.limits);
-    world_ = world.get();
-    Perform(program_.steps);
-    Note("the bus ends");
-    world.reset();
-    Note("# captures are left", captures_);
-    return std::move(trace_);
-  }
+  using Stage::Stage;
 
  private:
-  struct Listener {
-    const Step* step;
-    int calls_running = 0;
-  };
-
-  // What a step can know of where it runs.
-  struct Scene {
-    std::optional<int> listener{};
-    Handle current = 0;
-    Reply* reply = nullptr;
-    unsigned round = 0;
-  };
-
-  // The world's calls.
-
-  Reply Hear(const Call& call) override {
-    const Event& event = call.event;
-    if (IsBuiltIn(event.type)) {
-      for (const Handle each : {call.target, call.current, event.subject, event.parent}) {
-        cast_.Meet(each);
-      }
-    }
-    if (!trace_.left_open) ++trace_.calls;
-    Note("listener # hears %(#, was #, of $, in $) target=$ current=$ id=# stopped=#",
-         call.listener, event.type, event.value, event.previous, cast_.NumberOf(event.subject),
-         cast_.NumberOf(event.parent), cast_.NumberOf(call.target), cast_.NumberOf(call.current),
-         call.game_id.value_or(-1), call.stopped);
-    Reply reply{.answer = (event.value * 31 + call.listener) % 100'003};
-    RunListener({.listener = call.listener,
-                 .current = cast_.NumberOf(call.current) != kNull ? call.current : 0,
-                 .reply = &reply,
-                 .round = static_cast<unsigned>(call.listener + event.value)});
-    return reply;
-  }
-
-  void HearError(Fault fault) override {
-    Note(fault == Fault::kRunaway  ? "error: a runaway"
-         : fault == Fault::kMisuse ? "error: misuse"
-                                   : "error: another");
-  }
-
-  // The order in which captures end is not promised, so only those that one Unsubscribe ends act.
-  void CaptureEnded(int number) override {
-    Listener& listener = listeners_[number];
-    --captures_;
-    if (listener.calls_running > 0) Note("listener # loses its captures while it runs", number);
-    if (unsubscribing_ != number) return;
-    unsubscribing_.reset();
-    Note("listener # loses its captures", number);
-    if (listener.step->manner.dying_runs_body) Try([&] { RunListener({.listener = number}); });
-  }
-
-  void LeftOpen() override { trace_.left_open = true; }
-
-  // Control.
-
-  template <class... Values>
-  void Note(const char* text, Values... values) {
-    if (!trace_.left_open) trace_.lines.push_back({text, depth_, {static_cast<int>(values)...}});
-  }
-
-  // Notes a call of the world that is about to be made.
-  template <class... Values>
-  void Begin(const char* text, Values... values) {
-    ++trace_.operations;
-    Note(text, values...);
-  }
-
-  void Gives(int result) { Note("gives #", result); }
-  void GivesEntity(Handle entity) { Note("gives $", cast_.Meet(entity)); }
-
-  void RunListener(Scene scene) {
-    Listener& listener = listeners_[*scene.listener];
-    ++listener.calls_running;
-    ++depth_;
-    std::swap(scene_, scene);
-    const absl::Cleanup leave = [&] {
-      scene_ = scene;
-      --depth_;
-      --listener.calls_running;
-    };
-    Perform(listener.step->body);
-  }
-
-  void Try(auto attempt) {
-    try {
-      attempt();
-    } catch (const Thrown&) {
-      Note("caught");
-    }
-  }
-
-  bool MayGoOn() const {
-    return !trace_.left_open && trace_.lines.size() <= max_lines_ && (depth_ == 0 || fuel_ > 0);
-  }
-
-  void Perform(const std::vector<Step>& steps) {
-    for (const Step& step : steps) {
-      if (!MayGoOn()) return;
-      fuel_ = depth_ == 0 ? program_.fuel : fuel_ - 1;
-      if (depth_ > 0 || scopes_ > 0) {
-        Perform(step);
-      } else {
-        Try([&] { Perform(step); });
-      }
-      if (depth_ > 0) continue;
-      // D6: by now every listener that has ended has lost its captures.
-      if (std::exchange(noted_captures_, captures_) != captures_) Note("# captures", captures_);
-    }
-  }
-
-  void Perform(const Step& step) {
+  void PerformStep(const Step& step) override {
     if (step.verb < Verb::kSubscribe) return PerformBlock(step);
     if (step.verb < Verb::kSend) return PerformOnListeners(step);
     if (step.verb < Verb::kConsume) return PerformOnEvents(step);
@@ -220,10 +97,11 @@ class Runner final : public Client {
 
   void Subscribe(const Step& step) {
     const Manner& manner = step.manner;
+    const int with = Draw(manner.with);
     Options options{.type = static_cast<Type>(Draw(step.type)),
                     .on = PickTarget(step.at, /*may_be_anywhere=*/true),
                     .priority = Draw(step.n),
-                    .with = static_cast<unsigned>(Draw(manner.with)),
+                    .with = static_cast<unsigned>(with < kPlainWiths ? with : with << kKinds),
                     .owner = PickOwner(step.other),
                     .once = manner.once,
                     .immediate = manner.immediate,
@@ -426,27 +304,10 @@ class Runner final : public Client {
     for (const Sheet& each : sheet.crew) NoteSheet(each);
     for (const Sheet& each : sheet.cargo) NoteSheet(each);
   }
-
-  const Program& program_;
-  std::size_t max_lines_;
-  World* world_ = nullptr;
-  Trace trace_;
-  Cast cast_;
-  std::deque<Listener> listeners_;
-  Scene scene_;
-  int depth_ = 0;   // Of listeners, and of their captures' destructors.
-  int scopes_ = 0;  // Of Holds, which an exception is to unwind.
-  int fuel_ = 0;
-  int events_ = 0;
-  int captures_ = 0;
-  int noted_captures_ = 0;
-  std::optional<int> unsubscribing_;
 };
 
 }  // namespace
 
-Trace Run(const Program& program, WorldMaker make_world, std::size_t max_lines) {
-  return Runner(program, max_lines).Run(make_world);
-}
+Trace Run(const Program& program, WorldMaker make_world) { return Runner(program).Run(make_world); }
 
 }  // namespace proof
