@@ -28,7 +28,12 @@ class Promise {
     return *this;
   }
   // Whoever is woken by the end finds a promise that has ended.
-  ~Promise() { const std::shared_ptr<State> ending = std::move(state_); }
+  ~Promise() {
+    if (state_ == nullptr) return;
+    const std::shared_ptr<State> ending = std::move(state_);
+    detail::Failure none;
+    if (!ending->value) State::Settle(ending, nullptr, none);
+  }
 
   bool resolved() const { return value() != nullptr; }
   // Null until it is resolved.
@@ -36,15 +41,13 @@ class Promise {
 
   // Calls the listeners in the order they were bound; false, doing nothing, after the first time.
   // There is no second chance, so all of them run even if one throws, and then the first exception
-  // reaches the caller.
+  // reaches the caller. Inside 64 other promises' listeners it returns first, and its listeners run
+  // when those of the innermost have, so a chain of any length fits the stack.
   bool Resolve(T value) {
     if (state_ == nullptr || resolved()) return false;
-    const std::shared_ptr<State> state = state_;
-    const T& kept = state->value.emplace(std::move(value));
+    const T& kept = state_->value.emplace(std::move(value));
     detail::Failure failure;
-    while (const std::unique_ptr<detail::Binding> binding = state->bindings.TakeFirst()) {
-      if (!binding->paused) failure.Catch([&] { binding->Call(&kept); });
-    }
+    State::Settle(state_, std::addressof(kept), failure);
     failure.Rethrow();
     return true;
   }
@@ -62,10 +65,10 @@ class Promise {
     using Kept = std::decay_t<F>;
     if (state_ == nullptr || detail::IsNull<Kept>(listener)) return {};
     if (!resolved()) {
-      return state_->bindings.Add(std::make_unique<Bound<Kept>>(std::forward<F>(listener)));
+      return state_->Add(std::make_unique<Bound<Kept>>(std::forward<F>(listener)));
     }
     const std::shared_ptr<State> state = state_;
-    Bound<Kept>(std::forward<F>(listener)).Call(&*state->value);
+    Bound<Kept>(std::forward<F>(listener)).Invoke(*state->value);
     return {};
   }
 
@@ -76,18 +79,21 @@ class Promise {
   }
 
  private:
-  struct State {
+  struct State final : detail::Bindings {
     std::optional<T> value;
-    detail::Bindings bindings;
   };
 
   template <class F>
   struct Bound final : detail::Binding {
     explicit Bound(F given) : listener(std::move(given)) {}
 
-    void Call([[maybe_unused]] const void* value) override {
+    void Call(const void* value, detail::Failure& failure) noexcept override {
+      failure.Catch([&] { Invoke(*static_cast<const T*>(value)); });
+    }
+
+    void Invoke([[maybe_unused]] const T& value) {
       if constexpr (detail::Takes<F, const T>) {
-        static_cast<void>(listener(*static_cast<const T*>(value)));
+        static_cast<void>(listener(value));
       } else {
         static_assert(detail::Takes<F>, "eventbus: a promise's listener takes () or (const T&)");
         static_cast<void>(listener());

@@ -12,6 +12,7 @@
 #include <stdexcept>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "eventbus/hold.h"
 #include "eventbus/task.h"
@@ -275,6 +276,30 @@ TEST_F(Tasks, ALongChainOfWaitsKeepsTheStackLevel) {
   bus.Destroy(knight);  // The other half of the waits end as they begin.
   EXPECT_TRUE(task.done());
   EXPECT_LT(positions.size(), 8U);
+}
+
+TEST_F(Tasks, AChainOfPromisesTakesABoundedStack) {
+  constexpr int kLinks = 20'000;
+  for (const bool resolve : {true, false}) {
+    std::vector<std::optional<Promise<int>>> promises(kLinks + 1);
+    for (auto& promise : promises) promise.emplace();
+    const auto pass_on = [&](int i) {
+      if (resolve) promises[i]->Resolve(i);
+      promises[i].reset();
+    };
+    int woken = 0;
+    std::set<std::uintptr_t> positions;
+    const auto link = [&](int i) -> Task {
+      const std::optional<int> value = co_await *promises[i];
+      if (value.value_or(-1) == (resolve ? i : -1) && woken == i) ++woken;
+      positions.insert(StackPosition());
+      pass_on(i + 1);
+    };
+    for (int i = 0; i < kLinks; ++i) link(i).Detach();
+    pass_on(0);
+    EXPECT_EQ(woken, kLinks);
+    EXPECT_LE(positions.size(), 64U);
+  }
 }
 
 #if defined(__cpp_exceptions)
