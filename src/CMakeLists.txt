@@ -11,6 +11,7 @@ eventbus_add_library(eventbus
     core/keys.cc
     core/lane.cc
     core/lineup.cc
+    core/list_order.cc
     core/list_pool.cc
     core/listeners.cc
     core/lists.cc
@@ -21,6 +22,7 @@ eventbus_add_library(eventbus
     core/router.cc
     core/runaways.cc
     core/runs.cc
+    core/stand_ins.cc
     core/subscription.cc
     core/walk.cc
     models/changes.cc

@@ -145,11 +145,7 @@ class BusCore final : public Core, public Parts {
   void Settle() noexcept override {
     dispatcher.settle_depth = Dispatcher::kSettled;
     runaways.OutermostSendReturned();
-    while (Channel* channel = channels.TakeUnsettled()) {
-      channel->refused = false;
-      listeners.Release(*channel);
-    }
-    listeners.Reap();
+    listeners.Settle();
   }
 
   bool Post(Envelope envelope) override {
@@ -203,41 +199,21 @@ class BusCore final : public Core, public Parts {
     return lane;
   }
 
-  Listener* AddListener(const Topic& topic, const SubscribeOptions& options, const ListenerOps* ops,
-                        const CallSite& site) override {
-    CheckThread();
-    const std::optional<std::uint16_t> filter =
-        options.with.component_ids.empty() ? 0 : filters.Intern(options.with);
-    if (ops == nullptr || !filter) {
-      errors.Report(Error::Code::kMisuse,
-                    absl::StrCat("a listener of ", std::string(topic.name),
-                                 filter ? " is null" : " has the 65,536th distinct `with`"));
-      return nullptr;
+  Listener* AddListener(const Newcomer& newcomer) override {
+    const SubscribeOptions& options = newcomer.options;
+    Channel* channel = channels.FindRecent(newcomer.topic.channel);
+    if (channel == nullptr || newcomer.ops == nullptr || options.on.key() || options.force ||
+        !options.with.component_ids.empty() || listeners.closed() || listeners.CanRelease(*channel))
+        [[unlikely]] {
+      return AddAnyListener(newcomer);
     }
-    // Inside a long delivery of something else, this keeps ended listeners from piling up.
-    if (dispatcher.settle_depth == 0 && dispatcher.depth > 0) ReleaseIfIdle(topic.channel.id);
-    Channel* channel = channels.Open(topic);
-    if (channel == nullptr || listeners.closed()) return nullptr;
-
-    const std::optional<Key>& key = options.on.key();
-    if (key && !key->is_global()) keys.FindOrCreate(*key);
-    const std::optional<Place> place = PlaceOf(options.on);
-    if (!place) return nullptr;
-    absl::Cleanup undo = [&] {
-      if (IsEntity(*place)) keys.FreeIfUnused(*place);
-    };
-    Listener& listener = listeners.Add(*channel, *place, options, *filter, *ops, site);
-    std::move(undo).Cancel();
-    if (options.force && IsEntity(*place)) {
-      for (Hook* hook : hooks) hook->AfterForce(*place);
-    }
-    return &listener;
+    const std::optional<Entity>& entity = options.on.entity();
+    if (entity && !dispatcher.IsAlive(*entity)) return nullptr;
+    return &listeners.Add(*channel, entity ? entity->index() : kBusWidePlace, newcomer,
+                          /*filter=*/0);
   }
 
-  void EndListener(Listener& listener) noexcept override {
-    listeners.End(listener);
-    listeners.Reap();
-  }
+  void EndListener(Listener& listener) noexcept override { listeners.Unsubscribe(listener); }
 
   void SetPaused(Listener& listener, bool paused) override {
     CheckThread();
@@ -356,11 +332,36 @@ class BusCore final : public Core, public Parts {
                                " has the scope TARGETED, and cannot be sent globally"));
   }
 
-  void ReleaseIfIdle(std::uint64_t id) {
-    Channel* channel = channels.Find(id);
-    if (channel == nullptr || !channel->unsettled || channels.IsRunning(*channel)) return;
-    listeners.Release(*channel);
-    listeners.Reap();
+  // AddListener, with all that is rare.
+  EVENTBUS_NOINLINE Listener* AddAnyListener(const Newcomer& newcomer) {
+    const SubscribeOptions& options = newcomer.options;
+    const std::optional<std::uint16_t> filter = filters.Intern(options.with);
+    if (newcomer.ops == nullptr || !filter) {
+      errors.Report(Error::Code::kMisuse,
+                    absl::StrCat("a listener of ", std::string(newcomer.topic.name),
+                                 filter ? " is null" : " has the 65,536th distinct `with`"));
+      return nullptr;
+    }
+    Channel* channel = channels.Open(newcomer.topic);
+    if (channel != nullptr && listeners.CanRelease(*channel)) {
+      listeners.Release(*channel);
+      channel = channels.Open(newcomer.topic);  // The captures' destructors may have done anything.
+    }
+    if (channel == nullptr || listeners.closed()) return nullptr;
+
+    const std::optional<Key>& key = options.on.key();
+    if (key && !key->is_global()) keys.FindOrCreate(*key);
+    const std::optional<Place> place = PlaceOf(options.on);
+    if (!place) return nullptr;
+    absl::Cleanup undo = [&] {
+      if (IsEntity(*place)) keys.FreeIfUnused(*place);
+    };
+    Listener& listener = listeners.Add(*channel, *place, newcomer, *filter);
+    std::move(undo).Cancel();
+    if (options.force && IsEntity(*place)) {
+      for (Hook* hook : hooks) hook->AfterForce(*place);
+    }
+    return &listener;
   }
 
   std::unique_ptr<Models> models_;

@@ -186,8 +186,7 @@ class Bus {
   template <AnyEvent E, auto kMethod, class Object>
   Subscription Subscribe(const SubscribeOptions& options, Object&& object,
                          const CallSite& site = std::source_location::current()) {
-    const auto bound = detail::Bind<kMethod>(std::forward<Object>(object));
-    return Subscribe<E>(detail::OwnedBy(bound.object, options), bound, site);
+    return Subscribe<E>(options, detail::Bind<kMethod>(std::forward<Object>(object)), site);
   }
 
   template <AnyEvent E, auto kMethod, class Object>
@@ -197,7 +196,7 @@ class Bus {
 
   // For `co_await` in a Task: the next E from now on. Defined in "eventbus/task.h".
   template <AnyEvent E>
-  Wait<E> Next(SubscribeOptions options = {},
+  Wait<E> Next(const SubscribeOptions& options = {},
                const CallSite& site = std::source_location::current());
 
   // These return how many listeners they ended.

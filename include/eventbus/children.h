@@ -118,6 +118,7 @@ class ModelCollection : public Observable<ModelCollection<T, Cursor>> {
     using Own = OwnElements<E, std::decay_t<F>>;
     const Entity owner = children_.owner->entity();
     options.on = owner;
+    options.owner = OwnerOf(options, listener);
     return detail::Subscribe<Own>(
         core(), Topic::Of(E::kType), options,
         Own{std::forward<F>(listener), owner, RowOf(children_).event.type->traits.id}, site);

@@ -41,8 +41,7 @@ class Observable {
   template <AnyEvent E, auto kMethod, class Object>
   Subscription Subscribe(const SubscribeOptions& options, Object&& object,
                          const CallSite& site = std::source_location::current()) const {
-    const auto bound = Bind<kMethod>(std::forward<Object>(object));
-    return Subscribe<E>(OwnedBy(bound.object, options), bound, site);
+    return Subscribe<E>(options, Bind<kMethod>(std::forward<Object>(object)), site);
   }
 
   template <AnyEvent E, auto kMethod, class Object>

@@ -89,8 +89,7 @@ class Named {
   template <auto kMethod, class Object>
   Subscription Subscribe(Bus& bus, const SubscribeOptions& options, Object&& object,
                          const CallSite& site = std::source_location::current()) const {
-    const auto bound = detail::Bind<kMethod>(std::forward<Object>(object));
-    return Subscribe(bus, detail::OwnedBy(bound.object, options), bound, site);
+    return Subscribe(bus, options, detail::Bind<kMethod>(std::forward<Object>(object)), site);
   }
 
   template <auto kMethod, class Object>

@@ -140,7 +140,7 @@ class [[nodiscard("nothing waits until this is given to co_await")]] Wait {
   friend class detail::Coroutine;
 
   // Wakes the coroutine when it is called, or else when it is destroyed.
-  class Listener {
+  class Listener : public detail::HearsOnce {
    public:
     explicit Listener(Wait& wait) { Link(&wait, this); }
     Listener(Listener&& other) noexcept { Link(std::exchange(other.wait_, nullptr), this); }
@@ -167,9 +167,7 @@ class [[nodiscard("nothing waits until this is given to co_await")]] Wait {
   };
 
   template <class Subscribe>
-  explicit Wait(Subscribe subscribe) {
-    subscription_ = subscribe(Listener(*this));
-  }
+  explicit Wait(Subscribe subscribe) : subscription_(subscribe(Listener(*this))) {}
 
   static void Link(Wait* wait, Listener* listener) noexcept {
     if (wait != nullptr) wait->listener_ = listener;
@@ -183,8 +181,7 @@ class [[nodiscard("nothing waits until this is given to co_await")]] Wait {
 };
 
 template <AnyEvent E>
-Wait<E> Bus::Next(SubscribeOptions options, const CallSite& site) {
-  options.once = true;
+Wait<E> Bus::Next(const SubscribeOptions& options, const CallSite& site) {
   return Wait<E>([&](auto listener) { return Subscribe<E>(options, std::move(listener), site); });
 }
 

@@ -11,10 +11,10 @@ constexpr std::size_t kMostSites = std::size_t{1} << 16;
 
 }  // namespace
 
-EVENTBUS_NOINLINE void CallSites::Find(const CallSite& site) {
+EVENTBUS_NOINLINE void CallSites::Find(const CallSite& site, Recent& recent) {
   const auto found = numbers_.find(IdentityOf(site));
-  last_number_ = found != numbers_.end() ? found->second : Intern(site);
-  last_ = IdentityOf(site);
+  const std::uint16_t number = found != numbers_.end() ? found->second : Intern(site);
+  recent = {.file = site.file, .function = site.function, .line = site.line, .number = number};
 }
 
 std::uint16_t CallSites::Intern(const CallSite& site) {
@@ -30,7 +30,7 @@ void CallSites::Sweep() {
   std::vector<CallSite> kept(1);
   kept.reserve(kMostSites);
   numbers_.clear();
-  last_ = {};
+  recent_.fill({});
   table_.ForEachLive([&](Listener& listener) {
     std::uint16_t& number = renumbered[listener.site];
     if (number == 0 && listener.site != 0) {

@@ -2,6 +2,7 @@
 #ifndef EVENTBUS_SRC_CORE_CALL_SITES_H_
 #define EVENTBUS_SRC_CORE_CALL_SITES_H_
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <tuple>
@@ -21,8 +22,13 @@ class CallSites {
 
   // 0, the unknown site, if live listeners have all the other numbers.
   std::uint16_t NumberOf(const CallSite& site) {
-    if (IdentityOf(site) != last_) Find(site);  // Subscriptions come in runs.
-    return last_number_;
+    Recent& recent =
+        recent_[(reinterpret_cast<std::uintptr_t>(site.function) / 8 + site.line) % kRecent];
+    if (recent.file != site.file || recent.function != site.function || recent.line != site.line)
+        [[unlikely]] {
+      Find(site, recent);
+    }
+    return recent.number;
   }
 
   const CallSite& operator[](std::uint16_t number) const { return sites_[number]; }
@@ -30,15 +36,22 @@ class CallSites {
  private:
   using Identity = std::tuple<const void*, const void*, std::uint32_t>;
 
+  struct Recent {
+    const char* file = nullptr;
+    const char* function = nullptr;
+    std::uint32_t line = 0;
+    std::uint16_t number = 0;
+  };
+  static constexpr std::size_t kRecent = 64;
+
   static Identity IdentityOf(const CallSite& site) { return {site.file, site.function, site.line}; }
 
-  void Find(const CallSite& site);
+  void Find(const CallSite& site, Recent& recent);
   std::uint16_t Intern(const CallSite& site);
   void Sweep();
 
   const ListenerTable& table_;
-  Identity last_;
-  std::uint16_t last_number_ = 0;
+  std::array<Recent, kRecent> recent_;  // A direct-mapped cache of `numbers_`.
   std::vector<CallSite> sites_ = {CallSite()};
   absl::flat_hash_map<Identity, std::uint16_t> numbers_;
   std::size_t new_since_sweep_ = 0;

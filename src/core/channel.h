@@ -30,14 +30,18 @@ struct RankRange {
 
 // Apart from `registered`, and its listeners, a channel points into no module that might unload.
 struct Channel : ChannelLists {
-  SlotList* At(Place place) const { return RefAt(place).get(); }
+  EVENTBUS_ALWAYS_INLINE SlotList* At(Place place) const { return RefAt(place).get(); }
 
-  ListRef RefAt(Place place) const {
+  EVENTBUS_ALWAYS_INLINE ListRef RefAt(Place place) const {
     if (IsEntity(place)) return on_entity.Find(place);
     return place == kGlobalPlace ? global : bus_wide;
   }
 
   bool has_entity_lists() const { return other_lists > (global ? 1U : 0U); }
+
+  // Whether the listeners of a place have a stand-in in `global`; and there, or in any other list.
+  bool mirrors(Place place) const { return mirrored && IsEntity(place); }
+  bool may_stand_in_for(Place place) const { return retired != nullptr || mirrors(place); }
 
   // Whether `global` has everyone, in order.
   bool is_ready_for_global() const {
@@ -54,6 +58,9 @@ struct Channel : ChannelLists {
   RankRange entity_ranks{};
   RankRange bus_wide_ranks{};
 
+  // A bit for each of the latest lists on entities, which is set if it came to hold a pair.
+  std::uint8_t pairs = 0;
+
   bool refused = false;  // Part of a runaway, until the outermost send returns.
   bool unsettled = false;
   std::uint32_t pins = 0;  // Running deliveries that use it besides the one in their Frame.
@@ -67,7 +74,8 @@ struct Channel : ChannelLists {
   // Work that waits until the channel is not being delivered.
   absl::flat_hash_set<Place> untidy;  // Lists that need sorting, or forward to retired ones.
   RetiredList* retired = nullptr;
-  std::uint32_t lingering = 0;  // A chain of ended listeners.
+  std::uint32_t lingering = 0;        // A chain of ended listeners.
+  std::uint32_t newly_lingering = 0;  // How many at its front Declutter has not seen.
   Channel* next_unsettled = nullptr;
 
   std::uint32_t number = 0;  // Its place in Channels, from 1.

@@ -15,11 +15,8 @@ Channels::Channels(Dispatcher& dispatcher, Errors& errors)
     : dispatcher_(dispatcher), errors_(errors), by_number_(1), sweep_at_(kFirstSweep) {}
 
 Channel* Channels::Open(const Topic& topic) {
-  Channel* channel = FindCached(topic.channel);
-  if (channel != nullptr && channel != &nobody_) return channel;
-  if (last_opened_ != nullptr && last_opened_->id.layout == topic.channel.layout)
-    return last_opened_;
-  channel = last_opened_ = Find(topic.channel.id);
+  if (Channel* recent = FindRecent(topic.channel)) return recent;
+  Channel* channel = last_opened_ = Find(topic.channel.id);
   if (channel == nullptr) return &Create(topic);
   return Agree(*channel, topic) ? channel : nullptr;
 }
@@ -74,19 +71,5 @@ void Channels::Sweep() {
 }
 
 void Channels::UncacheAll() { std::ranges::fill(dispatcher_.cells, Cell{}); }
-
-void Channels::MarkUnsettled(Channel& channel) noexcept {
-  dispatcher_.settle_depth = 0;
-  if (std::exchange(channel.unsettled, true)) return;
-  channel.next_unsettled = std::exchange(unsettled_, &channel);
-}
-
-Channel* Channels::TakeUnsettled() noexcept {
-  Channel* channel = unsettled_;
-  if (channel == nullptr) return nullptr;
-  unsettled_ = channel->next_unsettled;
-  channel->unsettled = false;
-  return channel;
-}
 
 }  // namespace eventbus::detail

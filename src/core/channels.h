@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <memory>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
@@ -32,6 +33,13 @@ class Channels {
   Channel* FindCached(ChannelId id) const {
     const Cell& cell = dispatcher_.cells[Dispatcher::CellOf(id.id)];
     return cell.layout == id.layout ? static_cast<Channel*>(cell.channel) : nullptr;
+  }
+
+  // The channel, if it has a cell or was the last to be opened.
+  Channel* FindRecent(ChannelId id) const {
+    Channel* channel = FindCached(id);
+    if (channel != nullptr && channel != &nobody_) return channel;
+    return last_opened_ != nullptr && last_opened_->id.layout == id.layout ? last_opened_ : nullptr;
   }
 
   // Finds or makes the channel. Null, after an error, if another layout or name is using its id.
@@ -68,8 +76,18 @@ class Channels {
   }
 
   // Queues the channel for the end of the outermost delivery.
-  void MarkUnsettled(Channel& channel) noexcept;
-  Channel* TakeUnsettled() noexcept;
+  void MarkUnsettled(Channel& channel) noexcept {
+    dispatcher_.settle_depth = 0;
+    if (std::exchange(channel.unsettled, true)) return;
+    channel.next_unsettled = std::exchange(unsettled_, &channel);
+  }
+  Channel* TakeUnsettled() noexcept {
+    Channel* channel = unsettled_;
+    if (channel == nullptr) return nullptr;
+    unsettled_ = channel->next_unsettled;
+    channel->unsettled = false;
+    return channel;
+  }
 
   template <class Visitor>
   void ForEachUnsettled(Visitor visit) {

@@ -61,15 +61,22 @@ bool Hierarchy::Destroy(Entity root) {
     const std::size_t end = doomed_.size();
     // If a listener throws, the entities still go, and the rest of them unannounced.
     const absl::Cleanup free = [&] { Free(std::span(doomed_).subspan(first)); };
-    for (std::size_t i = first; i < end; ++i) {
-      dispatcher_.Send(doomed_[i], BeforeDestroy{});
-    }
+    for (std::size_t i = first; i < end; ++i) Announce(doomed_[i]);
   }
   holds_.DeliverChanges();
   return true;
 }
 
-void Hierarchy::Doom(Entity root) {
+inline void Hierarchy::Announce(Entity doomed) {
+  const BeforeDestroy event{};
+  if (holds_.unheard()) [[unlikely]] {
+    holds_.Forgo({BeforeDestroy::kType, &event, doomed}, Fate::kRefused);
+  } else {
+    dispatcher_.Send(doomed, event);
+  }
+}
+
+inline void Hierarchy::Doom(Entity root) {
   const std::size_t first = doomed_.size();
   entities_.ForEachUndoomed(root.index(),
                             [&](std::uint32_t index) { doomed_.push_back(entities_.At(index)); });
@@ -78,7 +85,7 @@ void Hierarchy::Doom(Entity root) {
   }
 }
 
-void Hierarchy::Free(std::span<const Entity> doomed) {
+inline void Hierarchy::Free(std::span<const Entity> doomed) {
   for (const Entity entity : doomed) listeners_.EndOnEntity(entity.index());
   Detach(doomed.back());
   for (Hook* hook : hooks_) hook->BeforeFree(doomed);

@@ -40,6 +40,7 @@ class Hierarchy {
 
  private:
   bool MayLeaveParent(Entity child) const;
+  void Announce(Entity doomed);
   void Doom(Entity root);
   void Free(std::span<const Entity> doomed);
 

@@ -29,7 +29,6 @@ Holds::Holds(Dispatcher& dispatcher, Router& router, const Listeners& listeners,
       held_(kUnlimited) {}
 
 Outcome Holds::SendSlowly(const Envelope& envelope) {
-  if (unheard_ && envelope.type == &BeforeDestroy::kType) return Forgo(envelope, Fate::kRefused);
   Audience audience;
   if (!router_.Admit(envelope, audience)) return Forgo(envelope, Fate::kRefused);
   if (router_.IsWatched(*envelope.type)) [[unlikely]] {
@@ -49,7 +48,6 @@ Outcome Holds::SendSlowly(const Envelope& envelope) {
   return DeliverToImmediate(envelope, audience, {});
 }
 
-// Shows observers a send that is not being delivered, and gives what its sender is told.
 Outcome Holds::Forgo(const Envelope& envelope, Fate fate, Pass pass) const {
   router_.observers().Undelivered(envelope, fate, pass);
   return fate == Fate::kRefused ? Outcome::Refused() : Outcome();
@@ -178,8 +176,6 @@ void Holds::TakeTurn(Lane& lane) {
 // In a cascade that was cut off, the events of a destruction would start it again.
 void Holds::Destroy(Entity entity) {
   const ScopedValue unheard(unheard_, cascade_ > max_cascade_);
-  // Without its cell, BeforeDestroy comes through Send.
-  if (unheard_) dispatcher_.cells[Dispatcher::CellOf(BeforeDestroy::kTraits.id)] = {};
   dispatcher_.core->Destroy(entity);
 }
 

@@ -52,6 +52,12 @@ class Holds {
   // Goes on from a change that was delivered without being raised, from the same depth.
   void Drain();
 
+  // Whether the events of a destruction are to be dropped, as the end of a cascade that was cut
+  // off.
+  bool unheard() const { return unheard_; }
+  // Shows observers a send that is not being delivered, and gives what its sender is told.
+  Outcome Forgo(const Envelope& envelope, Fate fate, Pass pass = Pass::kEveryone) const;
+
   // Whether DeliverChanges would deliver anything.
   bool has_overdue() const {
     return !dispatcher_.in_change && !(waiting_.empty() && (open() || held_.empty()));
@@ -64,7 +70,6 @@ class Holds {
 
  private:
   Outcome SendSlowly(const Envelope& envelope);
-  Outcome Forgo(const Envelope& envelope, Fate fate, Pass pass = Pass::kEveryone) const;
   Terms TermsNow(const Envelope& envelope, const Audience& audience, Pass pass, bool bubble);
   bool CountTowardsCascade(const EventType& type);
   Outcome DeliverToImmediate(const Envelope& envelope, const Audience& audience,

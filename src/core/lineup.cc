@@ -17,7 +17,7 @@ std::vector<ListenerView> Lineup(const Channels& channels, const Listeners& list
   std::vector<ListenerView> lineup;
   std::vector<Rank> step;
   const auto add_list = [&](Place place, SlotList& list) {
-    listeners.table().ForEachIn(list, [&](const Listener& listener, const Slot&, Rank rank) {
+    listeners.table().ForEachIn(list, [&](const Listener& listener, Rank rank) {
       if (listener.place == place) step.push_back(rank);  // Leaves out the global list's mirrors.
     });
   };

@@ -12,23 +12,20 @@ static_assert(sizeof(RetiredList) <= sizeof(SlotList));
 
 }  // namespace
 
-SlotList& ListPool::Allocate(std::size_t capacity) {
-  std::uint8_t size_class = 0;
+EVENTBUS_NOINLINE SlotList& ListPool::AllocateLong(std::size_t capacity) {
+  std::uint8_t size_class = SlotList::kShortClasses;
   while (SlotList::CapacityOf(size_class) < capacity) ++size_class;
-  void* head = nullptr;
-  if (size_class < SlotList::kShortClasses) {
-    if (free_[size_class] == nullptr) Refill(size_class);
-    head = std::exchange(free_[size_class], free_[size_class]->next);
-  } else {
-    const std::size_t entries = SlotList::CapacityOf(size_class);
-    head = ::operator new(sizeof(SlotList) + entries * (sizeof(Slot) + sizeof(Rank)), kAlignment);
-  }
+  const std::size_t entries = SlotList::CapacityOf(size_class);
+  void* head =
+      ::operator new(sizeof(SlotList) + entries * (sizeof(Slot) + sizeof(Rank)), kAlignment);
   return *::new (head) SlotList{.size_class = size_class};
 }
 
+void ListPool::FreeLong(void* head) noexcept { ::operator delete(head, kAlignment); }
+
 // Four lists at a time fill whole cache lines, so that none of one, two or four slots straddles
 // two.
-void ListPool::Refill(std::uint32_t size_class) {
+EVENTBUS_NOINLINE void ListPool::Refill(std::uint32_t size_class) {
   constexpr std::size_t kLists = 4;
   const std::size_t capacity = SlotList::CapacityOf(size_class);
   if (slots_used_ + kLists * capacity > SlotList::kPlaneSlots) {
@@ -50,11 +47,7 @@ void ListPool::Retire(SlotList& list, RetiredList*& chain) noexcept {
 void ListPool::Free(RetiredList*& chain) noexcept {
   while (chain != nullptr) {
     RetiredList* list = std::exchange(chain, chain->next);
-    if (list->size_class < SlotList::kShortClasses) {
-      list->next = std::exchange(free_[list->size_class], list);
-    } else {
-      ::operator delete(list, kAlignment);
-    }
+    Free(list, list->size_class);
   }
 }
 

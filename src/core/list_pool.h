@@ -6,8 +6,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <new>
+#include <utility>
 #include <vector>
 
+#include "eventbus/detail/compiler.h"
 #include "eventbus/detail/slot_list.h"
 
 namespace eventbus::detail {
@@ -21,7 +24,17 @@ struct RetiredList {
 // Short lists come from slabs, laid out as slot_list.h shows.
 class ListPool {
  public:
-  SlotList& Allocate(std::size_t capacity);
+  EVENTBUS_ALWAYS_INLINE SlotList& Allocate(std::size_t capacity) {
+    if (capacity > SlotList::kShortClasses) return AllocateLong(capacity);
+    const auto size_class = static_cast<std::uint8_t>(capacity - 1);
+    if (free_[size_class] == nullptr) [[unlikely]] {
+      Refill(size_class);
+    }
+    void* head = std::exchange(free_[size_class], free_[size_class]->next);
+    return *::new (head) SlotList{.size_class = size_class};
+  }
+
+  EVENTBUS_ALWAYS_INLINE void Free(SlotList& list) noexcept { Free(&list, list.size_class); }
 
   // Puts a list on a chain, for Free.
   static void Retire(SlotList& list, RetiredList*& chain) noexcept;
@@ -32,6 +45,13 @@ class ListPool {
     std::byte planes[3][SlotList::kPlaneSlots * sizeof(Slot)];
   };
 
+  EVENTBUS_ALWAYS_INLINE void Free(void* head, std::uint32_t size_class) noexcept {
+    if (size_class >= SlotList::kShortClasses) return FreeLong(head);
+    free_[size_class] = ::new (head) RetiredList{free_[size_class], size_class};
+  }
+
+  static SlotList& AllocateLong(std::size_t capacity);
+  static void FreeLong(void* head) noexcept;
   void Refill(std::uint32_t size_class);
 
   std::array<RetiredList*, SlotList::kShortClasses> free_{};

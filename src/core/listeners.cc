@@ -2,6 +2,7 @@
 
 #include <new>
 #include <utility>
+#include <vector>
 
 #include "absl/cleanup/cleanup.h"
 #include "eventbus/detail/thunk.h"
@@ -12,6 +13,19 @@ namespace eventbus::detail {
 
 static_assert(sizeof(void*) != 8 || sizeof(Listener) == 64);
 static_assert(sizeof(void*) != 8 || sizeof(Slot) == 16);
+
+namespace {
+
+// After this many listeners of a channel have begun to linger, its next send declutters.
+constexpr std::uint32_t kClutter = 32;
+
+// Gives up what an ended listener had to keep while its channel was running.
+EVENTBUS_ALWAYS_INLINE void Unbind(Channel& channel, Listener& listener) noexcept {
+  --channel.unreleased;
+  if (listener.boxed) ::operator delete(ObjectAt<void*>(listener.captures));
+}
+
+}  // namespace
 
 Listeners::Listeners(Dispatcher& dispatcher, Channels& channels, Entities& entities, Keys& keys,
                      const Filters& filters)
@@ -29,47 +43,75 @@ Listeners::~Listeners() {
   for (Harvest* each = harvest_; each != nullptr; each = each->outer) each->bus_ended = true;
 }
 
-Listener& Listeners::Add(Channel& channel, Place place, const SubscribeOptions& options,
-                         std::uint16_t filter, const ListenerOps& ops, const CallSite& site) {
-  const std::uint16_t site_number = sites_.NumberOf(site);
-  table_.Reserve();
-  const std::uint32_t index = table_.Allocate();
+EVENTBUS_ALWAYS_INLINE Listener& Listeners::Enlist(Channel& channel, Place place,
+                                                   const Newcomer& newcomer, std::uint16_t filter) {
+  const SubscribeOptions& options = newcomer.options;
+  const std::uint16_t site = sites_.NumberOf(newcomer.site);
+  const std::uint32_t index = table_.Reserve();
   Listener& listener = table_[index];
-  const bool guarded = options.once || filter != 0;
-  Slot slot{.thunk = guarded ? &RunGuarded : ops.thunk, .word = {}};
+  Slot& slot =
+      lists_.Add(channel, place,
+                 {.sequence = next_sequence_, .priority = options.priority, .listener = index});
+
+  // Nothing below can fail.
+  const ListenerOps& ops = *newcomer.ops;
+  const bool once = newcomer.once;
+  const bool immediate = options.immediate;
+  const bool force = options.force;
+  const bool must_destroy = ops.destroy != nullptr;
+  const bool guarded = once || filter != 0;
   if (guarded) {
+    slot.thunk = &RunGuarded;
     ::new (slot.word) Guard{.listener = index, .filter = filter};
   } else {
+    slot.thunk = ops.thunk;
     ::new (slot.word) Listener*(&listener);
   }
-  const Rank rank{.sequence = next_sequence_, .priority = options.priority, .listener = index};
-  channel.latest_sequence = std::exchange(next_sequence_, next_sequence_ + 2);
-
-  absl::Cleanup undo = [&] {
-    owners_.Remove(options.owner, place, index);
-    table_.Free(index);
-  };
-  owners_.Add(options.owner, place, index);
-  listener.slot = &lists_.Add(channel, place, slot, rank);
-  std::move(undo).Cancel();
-
+  table_.Take(listener);
   listener.ops = &ops;
-  listener.owner = options.owner;
+  listener.slot = &slot;
+  listener.owner = newcomer.owner;
   listener.channel = channel.number;
   listener.place = place;
-  listener.link = index;
-  listener.site = site_number;
+  listener.site = site;
   listener.guarded = guarded;
-  listener.paused = listener.once = listener.immediate = listener.force = false;
+  listener.paused = false;
+  listener.once = once;
+  listener.immediate = immediate;
+  listener.force = force;
+  listener.boxed = false;
+  listener.must_destroy = must_destroy;
+  channel.latest_sequence = std::exchange(next_sequence_, next_sequence_ + 2);
   ++channel.listeners;
   ++channel.unreleased;
-  if (options.once || options.immediate || options.force) [[unlikely]] {
-    listener.once = options.once;
-    listener.immediate = options.immediate;
-    listener.force = options.force;
-    channel.immediate_listeners += options.immediate ? 1 : 0;
-    channel.forcing_listeners += options.force ? 1 : 0;
-  }
+  if (immediate) ++channel.immediate_listeners;
+  if (force) ++channel.forcing_listeners;
+  return listener;
+}
+
+Listener& Listeners::AddBusWide(Channel& channel, const Newcomer& newcomer, std::uint16_t filter) {
+  return Enlist(channel, kBusWidePlace, newcomer, filter);
+}
+
+EVENTBUS_NOINLINE Listener& Listeners::AddAt(Channel& channel, Place place,
+                                             const Newcomer& newcomer, std::uint16_t filter) {
+  return Enlist(channel, place, newcomer, filter);
+}
+
+// For a listener that needs a box, or a place in the index of owners.
+Listener& Listeners::AddWithExtras(Channel& channel, Place place, const Newcomer& newcomer,
+                                   std::uint16_t filter) {
+  const Owners::Claim claim{newcomer.owner, place, channel.number, table_.Reserve()};
+  void* const box = newcomer.ops->box_size != 0 ? ::operator new(newcomer.ops->box_size) : nullptr;
+  absl::Cleanup undo = [&] {
+    owners_.Remove(claim);
+    ::operator delete(box);
+  };
+  if (owners_.Tracks(claim.owner)) owners_.Add(claim);
+  Listener& listener = AddAt(channel, place, newcomer, filter);
+  std::move(undo).Cancel();
+  listener.boxed = box != nullptr;
+  ::new (listener.captures) void*(box);
   return listener;
 }
 
@@ -89,7 +131,7 @@ void Listeners::RunGuarded(Slot* slot, Slot* end, void* event, Delivery& deliver
       if (++slot == end) return;
       if (slot->thunk != &RunGuarded) return slot->thunk(slot, end, event, delivery);
     }
-    const Guard guard = ObjectAt<Guard>(slot->word);
+    const Guard& guard = ObjectAt<Guard>(slot->word);
     if (sieve.Passes(guard.filter) || self.filters_.HasEach(guard.filter, entity)) {
       self.Call(self.table_[guard.listener], event, delivery);
       if (delivery.halted) return;
@@ -99,10 +141,43 @@ void Listeners::RunGuarded(Slot* slot, Slot* end, void* event, Delivery& deliver
   slot->thunk(slot, end, event, delivery);
 }
 
+// Takes the listener from everything but its list.
+EVENTBUS_ALWAYS_INLINE void Listeners::Disown(Channel& channel, Listener& listener) noexcept {
+  if (listener.handle != nullptr) listener.handle->Detach();
+  if (owners_.Tracks(listener.owner)) owners_.Remove(Owners::Claim::Of(listener));
+  --channel.listeners;
+  if (listener.immediate) --channel.immediate_listeners;
+  if (listener.force) --channel.forcing_listeners;
+}
+
+EVENTBUS_ALWAYS_INLINE Channel& Listeners::Unlink(Listener& listener) noexcept {
+  Channel& channel = channels_[listener.channel];
+  Lists::Remove(channel, listener);
+  Disown(channel, listener);
+  return channel;
+}
+
+EVENTBUS_ALWAYS_INLINE void Listeners::Linger(Channel& channel, Listener& listener) noexcept {
+  ListenerTable::Push(channel.lingering, listener);
+  channels_.MarkUnsettled(channel);
+  if (++channel.newly_lingering >= kClutter) channels_.Uncache(channel.id.id);
+}
+
+// Frees an unlinked listener as soon as its channel allows. Leaves its captures alone.
+EVENTBUS_ALWAYS_INLINE void Listeners::Dismiss(Channel& channel, Listener& listener) noexcept {
+  if (channels_.IsRunning(channel)) return Linger(channel, listener);
+  Unbind(channel, listener);
+  lists_.Bury(channel, listener);
+}
+
+EVENTBUS_NOINLINE void Listeners::EndOnce(Listener& listener) noexcept {
+  Linger(Unlink(listener), listener);
+}
+
 inline void Listeners::Call(Listener& listener, void* event, Delivery& delivery) {
   const ListenerOps& ops = *listener.ops;
   if (listener.once && (ops.accepts == nullptr || ops.accepts(listener, event))) {
-    Linger(channels_[listener.channel], Unlink(listener));
+    EndOnce(listener);
   }
   Slot pointer_to_listener;
   ::new (pointer_to_listener.word) Listener*(&listener);
@@ -110,28 +185,21 @@ inline void Listeners::Call(Listener& listener, void* event, Delivery& delivery)
   ops.thunk(slot, slot + 1, event, delivery);
 }
 
-inline std::uint32_t Listeners::Unlink(Listener& listener) noexcept {
-  const std::uint32_t index = listener.link;
-  Channel& channel = channels_[listener.channel];
-  if (listener.handle != nullptr) listener.handle->Detach();
-  owners_.Remove(listener.owner, listener.place, index);
-  lists_.Remove(channel, listener);
-  --channel.listeners;
-  if (listener.immediate) --channel.immediate_listeners;
-  if (listener.force) --channel.forcing_listeners;
-  return index;
+void Listeners::End(Listener& listener) noexcept {
+  Unlink(listener);
+  ListenerTable::Push(ended_, listener);
 }
 
-void Listeners::Linger(Channel& channel, std::uint32_t index) noexcept {
-  table_.Push(channel.lingering, index);
-  channels_.MarkUnsettled(channel);
+void Listeners::Unsubscribe(Listener& listener) noexcept {
+  Channel& channel = Unlink(listener);
+  if (!listener.must_destroy) return Dismiss(channel, listener);
+  ListenerTable::Push(ended_, listener);
+  ReapEnded();
 }
-
-void Listeners::End(Listener& listener) noexcept { table_.Push(ended_, Unlink(listener)); }
 
 std::size_t Listeners::EndList(SlotList& list) noexcept {
   std::size_t count = 0;
-  table_.ForEachIn(list, [&](Listener& listener, const Slot&, Rank) {
+  table_.ForEachIn(list, [&](Listener& listener, Rank) {
     End(listener);
     ++count;
   });
@@ -141,8 +209,20 @@ std::size_t Listeners::EndList(SlotList& list) noexcept {
 void Listeners::EndOnEntity(std::uint32_t index) noexcept {
   while (const std::uint32_t number = entities_[index].first_channel) {
     Channel& channel = channels_[number];
-    EndList(*channel.At(index));
-    lists_.Drop(channel, index);
+    SlotList& list = *channel.on_entity.Find(index);
+    if (channel.may_stand_in_for(index) || channels_.IsRunning(channel)) {
+      EndList(list);
+    } else {
+      // Nothing can reach these slots again, so they need no tombstones.
+      table_.ForEachIn(list, [&](Listener& listener, Rank) {
+        Disown(channel, listener);
+        listener.slot = nullptr;
+        if (listener.must_destroy) return ListenerTable::Push(ended_, listener);
+        Unbind(channel, listener);
+        table_.Free(listener);
+      });
+    }
+    lists_.Drop(channel, index, list);
   }
 }
 
@@ -157,13 +237,10 @@ std::size_t Listeners::EndOnChannel(Channel& channel) noexcept {
 
 std::size_t Listeners::EndOwned(const void* owner, std::optional<Place> place,
                                 const Channel* channel) {
-  std::size_t count = 0;
-  for (const std::uint32_t index : owners_.Find(owner, place)) {
-    if (channel != nullptr && table_[index].channel != channel->number) continue;
-    End(table_[index]);
-    ++count;
-  }
-  return count;
+  const std::vector<std::uint32_t> owned = owners_.Find(
+      owner, place, channel != nullptr ? std::optional(channel->number) : std::nullopt);
+  for (const std::uint32_t index : owned) End(table_[index]);
+  return owned.size();
 }
 
 void Listeners::EndAll() noexcept {
@@ -171,21 +248,16 @@ void Listeners::EndAll() noexcept {
   table_.ForEachLive([&](Listener& listener) { End(listener); });
 }
 
-void Listeners::Reap() noexcept {
+EVENTBUS_NOINLINE void Listeners::ReapEnded() noexcept {
   Harvest harvest{.outer = harvest_, .left = std::exchange(ended_, 0)};
   harvest_ = &harvest;
   while (harvest.left != 0) {
-    const std::uint32_t index = table_.Pop(harvest.left);
-    Listener& listener = table_[index];
-    const ListenerOps* ops = listener.running ? nullptr : std::exchange(listener.ops, nullptr);
-    if (Channel& channel = channels_[listener.channel]; channels_.IsRunning(channel)) {
-      Linger(channel, index);
-    } else {
-      --channel.unreleased;
-      lists_.Bury(channel, index);
-    }
-    if (ops == nullptr || ops->destroy == nullptr) continue;
-    ops->destroy(listener);
+    Listener& listener = table_.Pop(harvest.left);
+    const bool destroy = listener.must_destroy && !listener.running;
+    if (destroy) listener.must_destroy = false;
+    Dismiss(channels_[listener.channel], listener);
+    if (!destroy) continue;
+    listener.ops->destroy(listener);
     if (harvest.bus_ended) return;  // NOLINT(clang-analyzer-core.StackAddressEscape)
   }
   harvest_ = harvest.outer;
@@ -193,18 +265,51 @@ void Listeners::Reap() noexcept {
 
 void Listeners::ReapAll() noexcept {
   for (Harvest* each = harvest_; each != nullptr; each = each->outer) Recall(each->left);
-  channels_.ForEachUnsettled([&](Channel& channel) { Recall(channel.lingering); });
+  channels_.ForEachUnsettled([&](Channel& channel) {
+    channel.newly_lingering = 0;
+    Recall(channel.lingering);
+  });
   Reap();
 }
 
 // Hands a chain of ended listeners to the next Reap.
 void Listeners::Recall(std::uint32_t& chain) noexcept {
-  while (chain != 0) table_.Push(ended_, table_.Pop(chain));
+  while (chain != 0) ListenerTable::Push(ended_, table_.Pop(chain));
+}
+
+// The channel is idle. Those that have captures to destroy are left for Reap.
+EVENTBUS_ALWAYS_INLINE void Listeners::DismissLingering(Channel& channel) noexcept {
+  if (channel.retired != nullptr) lists_.Tidy(channel);
+  channel.newly_lingering = 0;
+  while (channel.lingering != 0) {
+    Listener& listener = table_.Pop(channel.lingering);
+    if (listener.must_destroy) {
+      ListenerTable::Push(ended_, listener);
+    } else {
+      Dismiss(channel, listener);
+    }
+  }
+}
+
+void Listeners::Settle() noexcept {
+  while (Channel* channel = channels_.TakeUnsettled()) {
+    channel->refused = false;
+    DismissLingering(*channel);
+  }
+  Reap();
 }
 
 void Listeners::Release(Channel& channel) noexcept {
-  if (channel.retired != nullptr) lists_.Tidy(channel);
-  Recall(channel.lingering);
+  DismissLingering(channel);
+  Reap();
+}
+
+void Listeners::Declutter(Channel& channel) {
+  std::uint32_t index = channel.lingering;
+  for (std::uint32_t i = 0; i < channel.newly_lingering; ++i, index = table_[index].link) {
+    lists_.Declutter(channel, table_[index].place);
+  }
+  if (std::exchange(channel.newly_lingering, 0) > 0) lists_.Declutter(channel, kGlobalPlace);
 }
 
 ListenerView Listeners::View(const Listener& listener, Rank rank, Entity target) const {
@@ -225,8 +330,7 @@ ListenerView Listeners::View(const Listener& listener, Rank rank, Entity target)
 bool Listeners::IsForced(const Channel& channel, std::uint32_t entity) const {
   bool forced = false;
   if (SlotList* list = channel.forcing_listeners == 0 ? nullptr : channel.At(entity)) {
-    table_.ForEachIn(
-        *list, [&](const Listener& listener, const Slot&, Rank) { forced |= listener.force; });
+    table_.ForEachIn(*list, [&](const Listener& listener, Rank) { forced |= listener.force; });
   }
   return forced;
 }

@@ -10,6 +10,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "eventbus/detail/core.h"
 #include "eventbus/detail/dispatcher.h"
 #include "eventbus/detail/listener.h"
 #include "eventbus/options.h"
@@ -35,12 +36,19 @@ class Listeners {
   ~Listeners();
 
   // The caller installs the callable before anything else happens.
-  Listener& Add(Channel& channel, Place place, const SubscribeOptions& options,
-                std::uint16_t filter, const ListenerOps& ops, const CallSite& site);
+  Listener& Add(Channel& channel, Place place, const Newcomer& newcomer, std::uint16_t filter) {
+    if (newcomer.ops->box_size != 0 || owners_.Tracks(newcomer.owner)) [[unlikely]] {
+      return AddWithExtras(channel, place, newcomer, filter);
+    }
+    return place == kBusWidePlace ? AddBusWide(channel, newcomer, filter)
+                                  : AddAt(channel, place, newcomer, filter);
+  }
 
   void SetPaused(Listener& listener, bool paused);
 
-  void End(Listener& listener) noexcept;
+  // Ends one listener, and reaps it.
+  void Unsubscribe(Listener& listener) noexcept;
+
   void EndOnEntity(std::uint32_t index) noexcept;
   std::size_t EndOnChannel(Channel& channel) noexcept;
   std::size_t EndOwned(const void* owner, std::optional<Place> place, const Channel* channel);
@@ -49,12 +57,25 @@ class Listeners {
 
   // Takes those that have ended since the last Reap began, so one that a destructor starts does not
   // go on to the rest of them, a level deeper each time.
-  void Reap() noexcept;
+  void Reap() noexcept {
+    if (ended_ != 0) ReapEnded();
+  }
   // Leaves no captures but those of running listeners, for when the bus or a module is about to go.
   void ReapAll() noexcept;
 
-  // Does what waited for the channel to be idle. Its ended listeners are left for Reap.
+  // Does what waited for the outermost delivery to end, and reaps.
+  void Settle() noexcept;
+
+  // These keep ended listeners from piling up inside one long delivery.
+
+  // Whether Release has work to do, and may do it.
+  bool CanRelease(const Channel& channel) const {
+    return (channel.lingering != 0 || channel.retired != nullptr) && !channels_.IsRunning(channel);
+  }
+  // Does what waited for the channel to be idle, and reaps.
   void Release(Channel& channel) noexcept;
+  // Before a slow send: spares it, and those after it, the tombstones of lingering listeners.
+  void Declutter(Channel& channel);
 
   // Whether a listener with `force` is on that entity.
   bool IsForced(const Channel& channel, std::uint32_t entity) const;
@@ -83,11 +104,24 @@ class Listeners {
 
   static void RunGuarded(Slot* slot, Slot* end, void* event, Delivery& delivery);
 
+  // Each of the first two is a flat copy of Enlist.
+  Listener& AddBusWide(Channel& channel, const Newcomer& newcomer, std::uint16_t filter);
+  Listener& AddAt(Channel& channel, Place place, const Newcomer& newcomer, std::uint16_t filter);
+  Listener& AddWithExtras(Channel& channel, Place place, const Newcomer& newcomer,
+                          std::uint16_t filter);
+  Listener& Enlist(Channel& channel, Place place, const Newcomer& newcomer, std::uint16_t filter);
+
   void Call(Listener& listener, void* event, Delivery& delivery);
-  std::uint32_t Unlink(Listener& listener) noexcept;
-  void Linger(Channel& channel, std::uint32_t index) noexcept;
-  void Recall(std::uint32_t& chain) noexcept;
+  void EndOnce(Listener& listener) noexcept;
+  void Disown(Channel& channel, Listener& listener) noexcept;
+  Channel& Unlink(Listener& listener) noexcept;
+  void End(Listener& listener) noexcept;
   std::size_t EndList(SlotList& list) noexcept;
+  void Linger(Channel& channel, Listener& listener) noexcept;
+  void Dismiss(Channel& channel, Listener& listener) noexcept;
+  void DismissLingering(Channel& channel) noexcept;
+  void Recall(std::uint32_t& chain) noexcept;
+  void ReapEnded() noexcept;
 
   Dispatcher& dispatcher_;
   Channels& channels_;

@@ -2,74 +2,11 @@
 
 #include <algorithm>
 #include <limits>
-#include <new>
-#include <utility>
 
-#include "eventbus/detail/thunk.h"
-#include "src/core/runs.h"
+#include "src/core/list_order.h"
+#include "src/core/stand_ins.h"
 
 namespace eventbus::detail {
-namespace {
-
-constexpr std::uint32_t kChannelMask = (1 << 24) - 1;
-
-// The thunk of a slot that stands in for a listener's real one. A mirror, in the global list, also
-// makes the listener's entity the current one.
-template <bool kMirror>
-void RunStandIns(Slot* slot, Slot* end, void* event, Delivery& delivery) {
-  do {
-    const Listener& listener = *ObjectAt<Listener*>(slot->word);
-    if (Slot* real = listener.slot; real != nullptr) {
-      if constexpr (kMirror) delivery.current = delivery.dispatcher->entities[listener.place];
-      real->thunk(real, real + 1, event, delivery);
-      if (delivery.halted) return;
-    }
-  } while (++slot != end && slot->thunk == &RunStandIns<kMirror>);
-  if constexpr (kMirror) delivery.current = {};
-  if (slot != end) slot->thunk(slot, end, event, delivery);
-}
-
-Slot StandInFor(Listener& listener, bool mirror) {
-  Slot slot{.thunk = mirror ? &RunStandIns<true> : &RunStandIns<false>, .word = {}};
-  ::new (slot.word) Listener*(&listener);
-  return slot;
-}
-
-inline Slot& Push(SlotList& list, Slot slot, Rank rank) {
-  ::new (list.ranks_begin() + list.size) Rank(rank);
-  return *::new (list.slots_begin() + list.size++) Slot(slot);
-}
-
-void SortRanks(Rank* begin, Rank* end) {
-  // A few newcomers are slid into place, so that a send after each costs no more than a pass.
-  constexpr std::ptrdiff_t kFew = 8;
-  Rank* newcomer = std::is_sorted_until(begin, end, Precedes);
-  if (end - newcomer > kFew) {
-    std::sort(begin, end, Precedes);
-    return;
-  }
-  for (; newcomer != end; ++newcomer) {
-    std::rotate(std::upper_bound(begin, newcomer, *newcomer, Precedes), newcomer, newcomer + 1);
-  }
-}
-
-// The newcomer has the latest sequence, so it ranks after all others of its priority.
-void NoteRank(Channel& channel, bool on_entity, Rank rank) {
-  RankRange& range = on_entity ? channel.entity_ranks : channel.bus_wide_ranks;
-  const bool is_first = on_entity ? !channel.has_entity_lists() : !channel.bus_wide;
-  if (is_first || rank.priority > range.first.priority) range.first = rank;
-  if (is_first || rank.priority <= range.last.priority) range.last = rank;
-  if (on_entity ? !channel.bus_wide : channel.other_lists == 0) return;
-  if (Precedes(channel.entity_ranks.last, channel.bus_wide_ranks.first)) {
-    channel.precedence = Precedence::kEntitiesFirst;
-  } else if (Precedes(channel.bus_wide_ranks.last, channel.entity_ranks.first)) {
-    channel.precedence = Precedence::kBusWideFirst;
-  } else {
-    channel.precedence = Precedence::kInterleaved;
-  }
-}
-
-}  // namespace
 
 Lists::~Lists() {
   channels_.ForEach([&](Channel& channel) {
@@ -81,58 +18,13 @@ Lists::~Lists() {
   });
 }
 
-Slot& Lists::Add(Channel& channel, Place place, Slot slot, Rank rank) {
-  if (place != kGlobalPlace) NoteRank(channel, IsEntity(place), rank);
-  SlotList* global = nullptr;
-  if (channel.mirrored && IsEntity(place)) {
-    global = &Reserve(channel, kGlobalPlace, 1);
-    CheckOrder(channel, kGlobalPlace, *global, rank);
-  }
-  SlotList& list = Reserve(channel, place, 1);
-  CheckOrder(channel, place, list, rank);
-
-  if (global != nullptr) {
-    Push(*global, StandInFor(table_[rank.listener], /*mirror=*/true), rank.AsStandIn());
-    Publish(channel, kGlobalPlace, global);
-  }
-  Slot& added = Push(list, slot, rank);
-  if (list.is_short()) Publish(channel, place, &list);  // A long list's ListRef has no size in it.
-  return added;
-}
-
-// A new list is empty, and is not published until the caller has filled it.
-inline SlotList& Lists::Reserve(Channel& channel, Place place, std::size_t more) {
-  SlotList* list = channel.At(place);
-  if (list == nullptr) return Create(channel, place, more);
-  if (list->size + more <= list->capacity()) return *list;
-  const std::size_t live = std::max<std::size_t>(list->size - list->dead, 1);
-  return Grow(channel, place, live + live / 8 + more);
-}
-
-inline void Lists::CheckOrder(Channel& channel, Place place, SlotList& list, Rank rank) {
-  if (list.size == 0 || list.unsorted ||
-      rank.priority <= list.ranks_begin()[list.size - 1].priority)
-    return;
-  // The global list is as long as all the others together, so only a global send has it sorted.
-  if (place != kGlobalPlace) MarkUntidy(channel, place);
-  list.unsorted = true;
-}
-
-SlotList& Lists::Create(Channel& channel, Place place, std::size_t capacity) {
-  if (IsEntity(place)) channel.on_entity.Reserve(place);
-  SlotList& list = pool_.Allocate(capacity);
-  if (place != kBusWidePlace) ++channel.other_lists;
-  if (IsEntity(place)) {
-    const std::uint32_t next = std::exchange(entities_[place].first_channel, channel.number);
-    list.next_channel = next & kChannelMask;
-    if (next != 0) channels_[next].At(place)->previous_channel = channel.number & kChannelMask;
-  }
-  return list;
-}
-
-SlotList& Lists::Grow(Channel& channel, Place place, std::size_t capacity) {
-  SlotList& old = *channel.At(place);
+// Makes room for `more` slots, and leaves out the tombstones.
+EVENTBUS_NOINLINE SlotList& Lists::Grow(Channel& channel, Place place, std::size_t more) {
+  SlotList& old = *channel.RefAt(place);
   const bool running = channels_.IsRunning(channel);
+  const std::size_t live = std::max<std::size_t>(old.size - old.dead, 1);
+  // Listeners that end and return during a delivery, as coroutines do, need two slots each.
+  const std::size_t capacity = live + (running && old.dead > 0 ? live + 1 : live / 8) + more;
   if (!running && capacity <= old.capacity()) {
     MoveLive(channel, place, old, old);
     return old;
@@ -143,34 +35,50 @@ SlotList& Lists::Grow(Channel& channel, Place place, std::size_t capacity) {
   list.previous_channel = old.previous_channel;
   list.unsorted = old.unsorted;
   if (running) {
-    table_.ForEachIn(old, [&](Listener& listener, const Slot&, Rank rank) {
-      Push(list, StandInFor(listener, listener.place != place), rank.AsStandIn());
+    table_.ForEachIn(old, [&](Listener& listener, Rank rank) {
+      Push(list, rank.AsStandIn()) = StandInFor(listener, /*mirror=*/listener.place != place);
     });
-    Publish(channel, place, &list);
+    Republish(channel, place, list);
   } else {
     MoveLive(channel, place, old, list);
   }
-  Retire(channel, old);
+  Discard(channel, old);
   return list;
 }
 
-// Shows sends the list as it now is. One that has lost all its slots keeps a tombstone until it is
-// pruned, because no send tests for an empty range.
-void Lists::Publish(Channel& channel, Place place, SlotList* list) noexcept {
-  if (list != nullptr && list->size == 0) {
-    Push(*list, {.thunk = &RunRest, .word = {}},
-         {.sequence = 0, .priority = std::numeric_limits<int>::max(), .listener = 0});
-    list->dead = 1;
+void Lists::Declutter(Channel& channel, Place place) {
+  constexpr std::uint32_t kHarmless = 16;
+  const SlotList* list = channel.At(place);
+  if (list != nullptr && list->dead > kHarmless && list->dead > list->size / 2) {
+    Grow(channel, place, 0);
   }
-  const ListRef ref = list != nullptr ? ListRef(*list) : ListRef();
-  if (!IsEntity(place)) {
-    (place == kGlobalPlace ? channel.global : channel.bus_wide) = ref;
-  } else if (ref) {
-    channel.on_entity.Set(place, ref);
-  } else {
-    channel.on_entity.Erase(place);
+}
+
+// Leaves out tombstones, and brings forwarded slots home. `from` and `to` may be one list.
+EVENTBUS_NOINLINE void Lists::MoveLive(Channel& channel, Place place, SlotList& from,
+                                       SlotList& to) noexcept {
+  if (place == kGlobalPlace || channel.retired != nullptr) ResolveStandIns(table_, from, place);
+  Compact(table_, from, to);
+  Republish(channel, place, to);
+  if (place == kGlobalPlace) FreeMirrored(channel);
+}
+
+// A list that has lost all its slots keeps a tombstone until it is pruned, because no send tests
+// for an empty range.
+inline void Lists::Republish(Channel& channel, Place place, SlotList& list) noexcept {
+  if (list.size == 0) {
+    const Rank nobody{.sequence = 0, .priority = std::numeric_limits<int>::max(), .listener = 0};
+    Push(list, nobody) = {.thunk = &RunRest, .word = {}};
+    list.dead = 1;
   }
-  channels_.Recache(channel);
+  Publish(channel, place, list);
+}
+
+EVENTBUS_NOINLINE void Lists::MarkUnsorted(Channel& channel, Place place, SlotList& list) {
+  if (list.unsorted) return;
+  // The global list is as long as all the others together, so only a global send has it sorted.
+  if (place != kGlobalPlace) MarkUntidy(channel, place);
+  list.unsorted = true;
 }
 
 void Lists::MarkUntidy(Channel& channel, Place place) {
@@ -178,134 +86,25 @@ void Lists::MarkUntidy(Channel& channel, Place place) {
   channels_.Uncache(channel.id.id);
 }
 
-// Leaves out tombstones, and brings forwarded slots home. `from` and `to` may be one list.
-void Lists::MoveLive(Channel& channel, Place place, SlotList& from, SlotList& to) noexcept {
-  Slot* slots = to.slots_begin();
-  Rank* ranks = to.ranks_begin();
-  std::uint32_t size = 0;
-  table_.ForEachIn(from, [&](Listener& listener, Slot slot, Rank rank) {
-    const bool mirror = listener.place != place;
-    slots[size] = mirror ? slot : *listener.slot;
-    ranks[size] = rank.AsStandIn(mirror);
-    if (!mirror) listener.slot = &slots[size];
-    ++size;
-  });
-  to.size = size;
-  to.dead = 0;
-  Publish(channel, place, &to);
-  if (place == kGlobalPlace) FreeMirrored(channel);
+EVENTBUS_NOINLINE void Lists::MarkTidy(Channel& channel, Place place) noexcept {
+  channel.untidy.erase(place);
 }
 
-void Lists::Remove(Channel& channel, Listener& listener) noexcept {
-  Slot* const slot = std::exchange(listener.slot, nullptr);
-  slot->thunk = &RunRest;
-  SlotList& list = *channel.At(listener.place);
-  ++list.dead;
-  if (channel.retired == nullptr) {  // Otherwise the slot may be in a retired list.
-    list.ranks_begin()[slot - list.slots_begin()].listener = 0;
-  }
-  if (channel.mirrored && IsEntity(listener.place)) ++(*channel.global).dead;
+EVENTBUS_NOINLINE void Lists::Retire(Channel& channel, SlotList& list) noexcept {
+  ListPool::Retire(list, channel.retired);
+  channels_.MarkUnsettled(channel);
 }
 
-void Lists::Bury(Channel& channel, std::uint32_t index) noexcept {
-  if (channel.retired != nullptr) Tidy(channel);
-  const Place place = table_[index].place;
-  const bool mirrored = channel.mirrored && IsEntity(place);
-  if (mirrored) {
-    table_.Push(channel.mirrored_ended, index);
-  } else {
-    table_.Free(index);
-  }
-  Prune(channel, place);
-  if (mirrored) Prune(channel, kGlobalPlace);
-}
-
-void Lists::FreeMirrored(Channel& channel) noexcept {
-  while (channel.mirrored_ended != 0) table_.Free(table_.Pop(channel.mirrored_ended));
-}
-
-// Compacts the list if it is half tombstones, or drops it if it is nothing else.
-inline void Lists::Prune(Channel& channel, Place place) noexcept {
-  SlotList* list = channel.At(place);
-  if (list == nullptr) return;
-  if (list->dead == list->size) {
-    Drop(channel, place);
-    if (IsEntity(place)) keys_.FreeIfUnused(place);
-  } else if (list->dead > list->size / 2) {
-    MoveLive(channel, place, *list, *list);
-  }
-}
-
-void Lists::Drop(Channel& channel, Place place) noexcept {
-  SlotList& list = *channel.At(place);
-  if (IsEntity(place)) {
-    const std::uint32_t next = list.next_channel;
-    const std::uint32_t previous = list.previous_channel;
-    if (next != 0) channels_[next].At(place)->previous_channel = previous & kChannelMask;
-    if (previous != 0) {
-      channels_[previous].At(place)->next_channel = next & kChannelMask;
-    } else {
-      entities_[place].first_channel = next;
-    }
-  } else if (place == kGlobalPlace) {
-    channel.mirrored = false;
-    FreeMirrored(channel);
-  }
-  if (place != kBusWidePlace) --channel.other_lists;
-  Publish(channel, place, nullptr);
-  if (!channel.untidy.empty()) channel.untidy.erase(place);
-  Retire(channel, list);
-}
-
-void Lists::Retire(Channel& channel, SlotList& list) noexcept {
-  if (channels_.IsRunning(channel)) {
-    ListPool::Retire(list, channel.retired);
-    channels_.MarkUnsettled(channel);
-  } else {
-    RetiredList* alone = nullptr;
-    ListPool::Retire(list, alone);
-    pool_.Free(alone);
-  }
-}
-
-void Lists::Tidy(Channel& channel) noexcept {
+EVENTBUS_NOINLINE void Lists::Tidy(Channel& channel) noexcept {
   for (const Place place : channel.untidy) {
     SlotList* list = channel.At(place);
     if (list == nullptr) continue;
     MoveLive(channel, place, *list, *list);
-    if (list->unsorted && list->dead == 0) Sort(*list);
+    if (list->unsorted && list->dead == 0) Sort(table_, *list);
     list->unsorted = false;
   }
   channel.untidy.clear();
   pool_.Free(channel.retired);
-}
-
-// Sorts the ranks, and then moves each slot to where its rank went. It allocates nothing, because a
-// send may be what calls it. The list has just been compacted.
-void Lists::Sort(SlotList& list) const noexcept {
-  Slot* const slots = list.slots_begin();
-  Rank* const ranks = list.ranks_begin();
-  for (std::uint32_t i = 0; i < list.size; ++i) {
-    if (ranks[i].stands_in()) slots[i].thunk = nullptr;  // A hole: mirrors are made afresh.
-  }
-  SortRanks(ranks, ranks + list.size);
-  // Fills `hole` with the slot that belongs there, which leaves a hole where that one was, and so
-  // on until a mirror belongs there, or the slot at `start`, which was set aside.
-  const auto fill = [&](Slot* hole, const Slot* start, Slot aside) {
-    for (Slot* from = nullptr; !ranks[hole - slots].stands_in(); hole = from) {
-      from = std::exchange(table_[ranks[hole - slots].listener].slot, hole);
-      *hole = from == start ? aside : *from;
-      if (from == start) return;
-    }
-    *hole = StandInFor(table_[ranks[hole - slots].listener], /*mirror=*/true);
-  };
-  for (Slot* slot = slots; slot != slots + list.size; ++slot) {
-    if (slot->thunk == nullptr) fill(slot, nullptr, {});
-  }
-  for (Slot* slot = slots; slot != slots + list.size; ++slot) {
-    const Rank rank = ranks[slot - slots];
-    if (!rank.stands_in() && table_[rank.listener].slot != slot) fill(slot, slot, *slot);
-  }
 }
 
 void Lists::PrepareGlobal(Channel& channel) {
@@ -318,27 +117,38 @@ void Lists::Mirror(Channel& channel) {
   std::size_t count = 0;
   channel.on_entity.ForEach([&](Place, const SlotList& list) { count += list.size - list.dead; });
   if (count == 0) return;
-  SlotList& global = Reserve(channel, kGlobalPlace, count);
+  SlotList* global = channel.global ? &*channel.global : &Create(channel, kGlobalPlace, count);
+  if (global->size + count > global->capacity()) global = &Grow(channel, kGlobalPlace, count);
   channel.on_entity.ForEach([&](Place, SlotList& list) {
-    table_.ForEachIn(list, [&](Listener& listener, const Slot&, Rank rank) {
-      Push(global, StandInFor(listener, /*mirror=*/true), rank.AsStandIn());
+    table_.ForEachIn(list, [&](Listener& listener, Rank rank) {
+      Push(*global, rank.AsStandIn()) = StandInFor(listener, /*mirror=*/true);
     });
   });
-  global.unsorted = true;
+  global->unsorted = true;
   channel.mirrored = true;
-  Publish(channel, kGlobalPlace, &global);
+  Publish(channel, kGlobalPlace, *global);
 }
 
-ListCopy Lists::SortedCopy(SlotList& list, Place place) const {
-  ListCopy copy;
-  table_.ForEachIn(
-      list, [&](Listener&, const Slot&, Rank rank) { copy.ranks.push_back(rank.AsStandIn()); });
-  std::ranges::sort(copy.ranks, Precedes);
-  for (const Rank rank : copy.ranks) {
-    Listener& listener = table_[rank.listener];
-    copy.slots.push_back(StandInFor(listener, listener.place != place));
+EVENTBUS_NOINLINE void Lists::MakeRoomForMirror(Channel& channel, int priority) {
+  MakeRoom(channel, kGlobalPlace, priority);
+}
+
+EVENTBUS_NOINLINE void Lists::AddMirror(Channel& channel, Rank rank) noexcept {
+  SlotList& global = *channel.global;
+  Push(global, rank.AsStandIn()) = StandInFor(table_[rank.listener], /*mirror=*/true);
+  Publish(channel, kGlobalPlace, global);
+}
+
+EVENTBUS_NOINLINE void Lists::BuryMirrored(Channel& channel, Listener& listener) noexcept {
+  const Place own = listener.place;
+  ListenerTable::Push(channel.mirrored_ended, listener);
+  for (const Place place : {own, kGlobalPlace}) {
+    if (SlotList* list = channel.At(place)) Prune(channel, place, *list);
   }
-  return copy;
+}
+
+EVENTBUS_NOINLINE void Lists::FreeMirrored(Channel& channel) noexcept {
+  while (channel.mirrored_ended != 0) table_.Free(table_.Pop(channel.mirrored_ended));
 }
 
 }  // namespace eventbus::detail

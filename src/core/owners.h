@@ -2,6 +2,7 @@
 #ifndef EVENTBUS_SRC_CORE_OWNERS_H_
 #define EVENTBUS_SRC_CORE_OWNERS_H_
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <tuple>
@@ -14,32 +15,49 @@
 
 namespace eventbus::detail {
 
-// The index is built by the first search, so a game that never searches does not keep it up.
+// An index is built by the first search that needs it, so a game that never searches keeps none.
 class Owners {
  public:
+  struct Claim {
+    const void* owner;
+    Place place;
+    std::uint32_t channel;
+    std::uint32_t listener;
+
+    static Claim Of(const Listener& live) {
+      return {live.owner, live.place, live.channel, live.link};
+    }
+  };
+
   explicit Owners(const ListenerTable& table) : table_(table) {}
 
-  void Add(const void* owner, Place place, std::uint32_t index) {
-    if (built_ && owner != nullptr) entries_.insert(EntryOf(owner, place, index));
-  }
+  // Whether Add and Remove have anything to do.
+  bool Tracks(const void* owner) const { return searched_ && owner != nullptr; }
+  // If this throws, the caller removes the claim.
+  void Add(const Claim& claim);
+  void Remove(const Claim& claim) noexcept;
 
-  void Remove(const void* owner, Place place, std::uint32_t index) noexcept {
-    if (built_ && owner != nullptr) entries_.erase(EntryOf(owner, place, index));
-  }
-
-  // The indices of the owner's live listeners, in one place or in all.
-  std::vector<std::uint32_t> Find(const void* owner, std::optional<Place> place);
+  // The indices of the owner's live listeners. It takes no longer for those that it leaves out.
+  std::vector<std::uint32_t> Find(const void* owner, std::optional<Place> place,
+                                  std::optional<std::uint32_t> channel);
 
  private:
-  using Entry = std::tuple<std::uintptr_t, Place, std::uint32_t>;
+  // An owner, a place and a channel in the index's order, and a listener.
+  using Entry = std::tuple<std::uintptr_t, std::uint32_t, std::uint32_t, std::uint32_t>;
 
-  static Entry EntryOf(const void* owner, Place place, std::uint32_t index) {
-    return {reinterpret_cast<std::uintptr_t>(owner), place, index};
-  }
+  struct Index {
+    Entry EntryOf(const Claim& claim) const;
+
+    bool channel_first;
+    bool built = false;
+    absl::btree_set<Entry> entries{};
+  };
+
+  void Build(Index& index);
 
   const ListenerTable& table_;
-  absl::btree_set<Entry> entries_;
-  bool built_ = false;
+  bool searched_ = false;
+  std::array<Index, 2> indices_ = {Index{.channel_first = false}, Index{.channel_first = true}};
 };
 
 }  // namespace eventbus::detail

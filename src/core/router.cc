@@ -137,6 +137,7 @@ Channel* Router::Prepare(const EventType& type, ChannelId id, bool global) {
     channel = &channels_.nobody();
   } else {
     if (!channels_.Agree(*channel, {id, type.name})) return nullptr;
+    listeners_.Declutter(*channel);
     if (global && !channel->is_ready_for_global()) listeners_.lists().PrepareGlobal(*channel);
     if (!channel->untidy.empty() && !channels_.IsRunning(*channel))
       listeners_.lists().Tidy(*channel);
@@ -244,7 +245,7 @@ std::span<Cursor> Router::CursorsFor(const Audience& audience, Place place, bool
       if (list != nullptr && !list->unsorted) {
         *end++ = Cursor::Of(ListRef(*list), hearing.event);
       } else if (list != nullptr && list->dead < list->size) {
-        ListCopy& copy = copies.emplace_back(listeners_.lists().SortedCopy(*list, from));
+        ListCopy& copy = copies.emplace_back(SortedCopy(listeners_.table(), *list, from));
         *end++ = {copy.slots.data(), copy.ranks.data(), copy.slots.size(), hearing.event};
       }
       if (!and_bus_wide) break;
@@ -258,7 +259,7 @@ void Router::RunChosen(Trip& trip, const Cursor& run) const {
   const Pass pass = trip.terms.pass;
   for (std::size_t i = 0; i < run.size && !trip.delivery.halted; ++i) {
     Slot* const slot = run.slots + i;
-    const Listener* listener = listeners_.table().Of(*slot, run.ranks[i]);
+    const Listener* listener = listeners_.table().Of(run.ranks[i]);
     if (listener == nullptr || run.ranks[i].sequence >= trip.sequence_limit) continue;
     if (pass != Pass::kEveryone && listener->immediate != (pass == Pass::kImmediate)) continue;
     if (trip.delivery.origin->skips_entities && IsEntity(listener->place)) continue;
@@ -274,7 +275,7 @@ void Router::RunChosen(Trip& trip, const Cursor& run) const {
 EVENTBUS_NOINLINE void Router::RunObserved(Delivery& delivery, const Cursor& run,
                                            std::size_t index) const {
   Slot* const slot = run.slots + index;
-  const bool called = Announce(delivery, *slot, run.ranks[index], run.event);
+  const bool called = Announce(delivery, run.ranks[index], run.event);
   bool threw = true;
   const absl::Cleanup finish = [&] {
     if (called) observers_.AfterListener(delivery, threw);
@@ -284,9 +285,9 @@ EVENTBUS_NOINLINE void Router::RunObserved(Delivery& delivery, const Cursor& run
 }
 
 // Apart from RunObserved, so that the view is off the stack while the listener runs.
-EVENTBUS_NOINLINE bool Router::Announce(const Delivery& delivery, const Slot& slot, Rank rank,
+EVENTBUS_NOINLINE bool Router::Announce(const Delivery& delivery, Rank rank,
                                         const void* event) const {
-  Listener& listener = *listeners_.table().Of(slot, rank);
+  Listener& listener = *listeners_.table().Of(rank);
   const ListenerView view = listeners_.View(listener, rank, delivery.current);
   if (view.paused || view.filtered_out) return false;
   if (listener.ops->accepts != nullptr && !listener.ops->accepts(listener, event)) return false;

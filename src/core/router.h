@@ -16,6 +16,7 @@
 #include "src/core/channel.h"
 #include "src/core/channels.h"
 #include "src/core/hook.h"
+#include "src/core/list_order.h"
 #include "src/core/listeners.h"
 #include "src/core/observers.h"
 #include "src/core/runaways.h"
@@ -97,7 +98,7 @@ class Router {
                                std::vector<ListCopy>& copies);
   void RunChosen(Trip& trip, const Cursor& run) const;
   void RunObserved(Delivery& delivery, const Cursor& run, std::size_t index) const;
-  bool Announce(const Delivery& delivery, const Slot& slot, Rank rank, const void* event) const;
+  bool Announce(const Delivery& delivery, Rank rank, const void* event) const;
 
   Dispatcher& dispatcher_;
   Channels& channels_;

@@ -17,12 +17,8 @@ inline bool Precedes(const Rank& a, const Rank& b) {
 
 // What is left of one list. Never empty.
 struct Cursor {
-  // Leaves the head of a short list out of the cache.
   static Cursor Of(ListRef list, void* event) {
-    Slot* const slots = list.begin();
-    if (!list.is_short()) return {slots, (*list).ranks_begin(), (*list).size, event};
-    return {slots, reinterpret_cast<Rank*>(slots + SlotList::kPlaneSlots), list.short_size(),
-            event};
+    return {list.begin(), list.ranks(), static_cast<std::size_t>(list.end() - list.begin()), event};
   }
 
   // Splits off the slots that precede `rival`. The first one does.

@@ -22,7 +22,7 @@ bool AnyListenerFits(Parts& parts, const NamedEvent& event) {
   if (channel == nullptr) return false;
   bool fits = false;
   const auto ask = [&](Place /*place*/, SlotList& list) {
-    parts.listeners.table().ForEachIn(list, [&](Listener& listener, const Slot&, Rank) {
+    parts.listeners.table().ForEachIn(list, [&](Listener& listener, Rank) {
       fits = fits || listener.ops->accepts(listener, &event);
     });
   };

@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include "tests/bus_test.h"
 #include "tests/core/events.eventbus.h"
@@ -270,6 +271,57 @@ TEST_F(Subscribing, UnsubscribeOwnerCanBeNarrowed) {
   Pong::Send(bus);
   EXPECT_EQ(hud.calls, 1);
   EXPECT_EQ(Heard(), "unowned unowned");
+}
+
+TEST_F(Subscribing, UnsubscribeOwnerFindsThoseThatCameAndWentSinceTheLastSearch) {
+  const int owner = 0;
+  const Entity entity = bus.CreateEntity();
+  EXPECT_EQ(bus.UnsubscribeOwner<Ping>(&owner) + bus.UnsubscribeOwner(&owner), 0U);
+  for (int round = 0; round < 2; ++round) {
+    for (const Where on : {kAnywhere, kGlobalOnly, Where(entity)}) {
+      Listen<Ping>("ping", {.on = on, .owner = &owner});
+      Listen<Pong>("pong", {.on = on, .owner = &owner});
+      const auto gone = Ping::Subscribe(bus, {.on = on, .owner = &owner}, [] {});
+    }
+    EXPECT_EQ(bus.UnsubscribeOwner<Ping>(&owner, entity), 1U);
+    EXPECT_EQ(bus.UnsubscribeOwner<Pong>(&owner), 3U);
+    EXPECT_EQ(bus.UnsubscribeOwner(&owner), 2U);
+  }
+}
+
+TEST_F(Subscribing, LargePlainCapturesKeepTheirStateAndOutlastTheirOwnEnd) {
+  for (const bool once : {false, true}) {
+    Subscription self;
+    const auto listener = [this, &self, counts = std::array<int, 20>{}]() mutable {
+      if (++counts.back() == 2)
+        self = Ping::Subscribe(bus, [large = std::array<int, 24>{}] { return large[0]; });
+      Note(counts.back());
+    };
+    self = Ping::Subscribe(bus, {.once = once}, listener);
+    for (int i = 0; i < 3; ++i) Ping::Send(bus);
+    EXPECT_EQ(Heard(), once ? "1" : "1 2");
+  }
+}
+
+// The game's whole loop may run inside a listener, of that very event or of another.
+TEST_F(Subscribing, SendsInsideALongDeliveryDoNotKeepPassingEndedListeners) {
+  const detail::Dispatcher& dispatcher = detail::DispatcherOf(bus);
+  std::ptrdiff_t slots = 0;
+  int calls = 0;
+  const auto loop = [&] {
+    for (int i = 0; i < 1000; ++i) On<Ping>({.once = true}, [&] { ++calls; });
+    for (int i = 0; i < 3; ++i) Ping::Send(bus);
+    EXPECT_EQ(std::exchange(calls, 0), 1000);
+    EXPECT_EQ(std::exchange(slots, 0), 1);
+  };
+  On<Pong>({}, loop);
+  On<Ping>({}, [&](const Ping& ping) {
+    const detail::ListRef list = dispatcher.running[dispatcher.depth - 1]->bus_wide;
+    slots = list.end() - list.begin();
+    if (ping.n() == 1) loop();
+  });
+  Pong::Send(bus);
+  Ping::Send(bus, {.n = 1});
 }
 
 TEST(Lifetimes, HandlesAndPostersOutliveTheBusWhichSendsNothing) {

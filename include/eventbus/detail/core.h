@@ -51,6 +51,17 @@ class CoreRef {
   std::shared_ptr<Core* const> cell_;
 };
 
+// A listener that is about to subscribe.
+struct Newcomer {
+  Topic topic;
+  const SubscribeOptions& options;
+  const ListenerOps* ops;  // Null for a null callable, which is reported.
+  const CallSite& site;
+  // These override `options`, which are slow to copy.
+  const void* owner;
+  bool once;
+};
+
 // What a Subscription needs of whatever keeps its listener: a bus or a promise.
 class ListenerHost {
  public:
@@ -108,9 +119,8 @@ class Core : public ListenerHost {
   virtual void ClearQueue() = 0;
   virtual std::shared_ptr<Lane> OpenPosterLane() = 0;
 
-  // Null for an inactive subscription. Null `ops` stand for a null callable, which is reported.
-  virtual Listener* AddListener(const Topic& topic, const SubscribeOptions& options,
-                                const ListenerOps* ops, const CallSite& site) = 0;
+  // Null for an inactive subscription.
+  virtual Listener* AddListener(const Newcomer& newcomer) = 0;
   virtual std::size_t UnsubscribeAll(std::uint64_t id) = 0;
   virtual std::size_t UnsubscribeOwner(const void* owner, const Where& on,
                                        std::optional<std::uint64_t> id) = 0;

@@ -26,36 +26,23 @@ class EntityMap {
 
   // Allocates whatever Set(index, ...) needs, so that it cannot fail.
   void Reserve(std::uint32_t index) {
-    if (index < flat_size_) return;
-    if (index < kPageSize + kSparsest * count_) {
-      Flatten(index / kPageSize + 1);
-    } else if (PageOf(index) == nullptr) {
-      Cover(index / kPageSize);
-      pages_[PositionOf(index)] = std::make_unique<Page>();
-    }
+    if (index >= flat_size_) ReserveBeyondFlat(index);
   }
 
-  void Set(std::uint32_t index, Pointer value) {
-    if (index >= flat_size_ && PageOf(index) == nullptr) Reserve(index);
-    Page* page = index < flat_size_ ? nullptr : PageOf(index);
-    Pointer& entry = page == nullptr ? flat_[index] : page->values[index % kPageSize];
-    if (!entry) {
-      ++count_;
-      if (page != nullptr) ++page->used;
-    }
+  EVENTBUS_ALWAYS_INLINE void Set(std::uint32_t index, Pointer value) {
+    Pointer& entry = index < flat_size_ ? flat_[index] : ClaimBeyondFlat(index);
+    if (!entry) ++count_;
     entry = value;
   }
 
   // The map holds `index`.
-  void Erase(std::uint32_t index) {
+  EVENTBUS_ALWAYS_INLINE void Erase(std::uint32_t index) {
     --count_;
     if (index < flat_size_) {
       flat_[index] = {};
-      return;
+    } else {
+      EraseBeyondFlat(index);
     }
-    std::unique_ptr<Page>& page = pages_[PositionOf(index)];
-    page->values[index % kPageSize] = {};
-    if (--page->used == 0) page.reset();
   }
 
   // Calls `visit(index, value)` in order of index. The visitor may erase.
@@ -86,6 +73,30 @@ class EntityMap {
 
   Page* PageOf(std::uint32_t index) const {
     return PositionOf(index) < pages_.size() ? pages_[PositionOf(index)].get() : nullptr;
+  }
+
+  EVENTBUS_NOINLINE void ReserveBeyondFlat(std::uint32_t index) {
+    if (index < kPageSize + kSparsest * count_) {
+      Flatten(index / kPageSize + 1);
+    } else if (PageOf(index) == nullptr) {
+      Cover(index / kPageSize);
+      pages_[PositionOf(index)] = std::make_unique<Page>();
+    }
+  }
+
+  // The entry, which its page now counts as used.
+  EVENTBUS_NOINLINE Pointer& ClaimBeyondFlat(std::uint32_t index) {
+    if (PageOf(index) == nullptr) ReserveBeyondFlat(index);
+    if (index < flat_size_) return flat_[index];
+    Page& page = *PageOf(index);
+    if (!page.values[index % kPageSize]) ++page.used;
+    return page.values[index % kPageSize];
+  }
+
+  EVENTBUS_NOINLINE void EraseBeyondFlat(std::uint32_t index) {
+    std::unique_ptr<Page>& page = pages_[PositionOf(index)];
+    page->values[index % kPageSize] = {};
+    if (--page->used == 0) page.reset();
   }
 
   // Extends `pages_`, at either end, to have a place for this page.

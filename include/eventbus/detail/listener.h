@@ -21,11 +21,13 @@ struct ListenerOps {
   void (*destroy)(Listener& listener);  // Null where there is nothing to destroy.
   // Null unless the listener passes over some events, which then do not use up its `once`.
   bool (*accepts)(Listener& listener, const void* event);
+  std::size_t box_size;  // Of the block that the bus is to allocate for the callable, or 0.
   bool fits_in_slot;
 };
 
 struct Listener {
-  // The callable, unless it fits in a slot. If it does and is `guarded`, that slot is here.
+  // The callable, unless it fits in a slot. If it does and is `guarded`, that slot is here. The
+  // address of a box takes the place of such a slot's thunk, which is never read.
   alignas(Slot) std::byte captures[16];
   const ListenerOps* ops = nullptr;
   Slot* slot = nullptr;            // Null once the subscription has ended.
@@ -41,6 +43,8 @@ struct Listener {
   bool once : 1 = false;
   bool immediate : 1 = false;
   bool force : 1 = false;
+  bool boxed : 1 = false;
+  bool must_destroy : 1 = false;  // `ops->destroy` is yet to be called.
 };
 
 }  // namespace eventbus::detail

@@ -55,7 +55,7 @@ struct alignas(Slot) SlotList {
   std::uint32_t next_channel : 24 = 0;
   std::uint32_t size_class : 8 = 0;
   std::uint32_t previous_channel : 24 = 0;
-  std::uint32_t unsorted : 1 = 0;
+  std::uint32_t unsorted : 8 = 0;  // Leaves no spare bits, so that a head is written whole.
 };
 
 static_assert(sizeof(Rank) == sizeof(Slot) && sizeof(SlotList) == sizeof(Slot));
@@ -80,6 +80,12 @@ class ListRef {
   }
   EVENTBUS_ALWAYS_INLINE Slot* end() const {
     return begin() + (short_size() != 0 ? short_size() : (**this).size);
+  }
+
+  // Leaves the head of a short list out of the cache.
+  EVENTBUS_ALWAYS_INLINE Rank* ranks() const {
+    return reinterpret_cast<Rank*>(
+        begin() + (short_size() != 0 ? std::size_t{SlotList::kPlaneSlots} : (**this).capacity()));
   }
 
   EVENTBUS_ALWAYS_INLINE SlotList& operator*() const {

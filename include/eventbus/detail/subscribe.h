@@ -15,22 +15,36 @@
 
 namespace eventbus::detail {
 
+// The base of a callable that is `once`, whatever the options say.
+struct HearsOnce {};
+
+// A method's object is its owner, unless the options name another.
+template <class F>
+const void* OwnerOf(const SubscribeOptions& options, [[maybe_unused]] const F& callable) {
+  if constexpr (kIsBoundMethod<F>) {
+    if (options.owner == nullptr) return callable.object;
+  }
+  return options.owner;
+}
+
 template <class Caller, class Given>
 Subscription Subscribe(Core& core, const Topic& topic, const SubscribeOptions& options,
                        Given&& callable, const CallSite& site) {
   using F = std::decay_t<Given>;
-  const ListenerOps* ops = IsNull<F>(callable) ? nullptr : &kListenerOps<F, Caller>;
+#ifndef NDEBUG
+  core.CheckThread();
+#endif
+  const Newcomer newcomer{.topic = topic,
+                          .options = options,
+                          .ops = IsNull<F>(callable) ? nullptr : &kListenerOps<F, Caller>,
+                          .site = site,
+                          .owner = OwnerOf<F>(options, callable),
+                          .once = options.once || std::is_base_of_v<HearsOnce, F>};
   Kept<F> kept = Keep<F>(std::forward<Given>(callable));
-  Listener* listener = core.AddListener(topic, options, ops, site);
+  Listener* listener = core.AddListener(newcomer);
   if (listener == nullptr) return {};
-  Install(kept, *listener);
+  Install<F>(kept, *listener);
   return {core, *listener};
-}
-
-// A method's object is its owner, unless the options name another.
-inline SubscribeOptions OwnedBy(const void* object, SubscribeOptions options) {
-  if (options.owner == nullptr) options.owner = object;
-  return options;
 }
 
 }  // namespace eventbus::detail

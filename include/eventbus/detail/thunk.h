@@ -3,6 +3,7 @@
 #define EVENTBUS_DETAIL_THUNK_H_
 
 #include <cstddef>
+#include <cstring>
 #include <memory>
 #include <new>
 #include <type_traits>
@@ -23,8 +24,15 @@ template <class F>
 concept FitsInListener = sizeof(F) <= sizeof(Listener::captures) && alignof(F) <= 8 &&
                          std::is_nothrow_move_constructible_v<F>;
 
+// One on the heap that is only bytes goes in a box, which the bus frees once the channel is idle.
+// It needs no RunningMark, so its pointer can live in the slot.
 template <class F>
-using Kept = std::conditional_t<FitsInListener<F>, F, std::unique_ptr<F>>;
+concept Boxed = !FitsInListener<F> && std::is_trivially_copyable_v<F> &&
+                alignof(F) <= alignof(std::max_align_t);
+
+template <class F>
+using Kept =
+    std::conditional_t<FitsInListener<F>, F, std::conditional_t<Boxed<F>, F*, std::unique_ptr<F>>>;
 
 template <class K>
 std::byte* HomeOf(Listener& listener) {
@@ -35,6 +43,15 @@ std::byte* HomeOf(Listener& listener) {
 template <class T>
 EVENTBUS_ALWAYS_INLINE T& ObjectAt(std::byte* bytes) {
   return *std::launder(reinterpret_cast<T*>(bytes));
+}
+
+template <class F>
+EVENTBUS_ALWAYS_INLINE F& CallableAt(std::byte* home) {
+  if constexpr (FitsInListener<F>) {
+    return ObjectAt<F>(home);
+  } else {
+    return *ObjectAt<Kept<F>>(home);
+  }
 }
 
 // Keeps a listener's captures alive during its own call.
@@ -62,17 +79,13 @@ EVENTBUS_LOCAL EVENTBUS_HOT_LOOP void CallListeners(Slot* slot, Slot* end, void*
   // that going round, or on to another thunk, is one jump.
   for (;;) {
     if constexpr (FitsInSlot<Kept<F>>) {
-      Caller::Call(ObjectAt<F>(slot->word), event, delivery);
+      Caller::Call(CallableAt<F>(slot->word), event, delivery);
     } else if constexpr (std::is_trivially_destructible_v<Kept<F>>) {
       Caller::Call(ObjectAt<F>(ObjectAt<Listener*>(slot->word)->captures), event, delivery);
     } else {
       Listener& listener = *ObjectAt<Listener*>(slot->word);
       const RunningMark mark(listener);
-      if constexpr (FitsInListener<F>) {
-        Caller::Call(ObjectAt<F>(listener.captures), event, delivery);
-      } else {
-        Caller::Call(*ObjectAt<Kept<F>>(listener.captures), event, delivery);
-      }
+      Caller::Call(CallableAt<F>(listener.captures), event, delivery);
     }
     if constexpr (Caller::kMayHalt) {
       if (delivery.halted) return;
@@ -94,12 +107,7 @@ EVENTBUS_LOCAL void DestroyCaptures(Listener& listener) {
 
 template <class F, class Caller>
 EVENTBUS_LOCAL bool Accepts(Listener& listener, const void* event) {
-  auto& kept = ObjectAt<Kept<F>>(HomeOf<Kept<F>>(listener));
-  if constexpr (FitsInListener<F>) {
-    return Caller::Accepts(kept, event);
-  } else {
-    return Caller::Accepts(*kept, event);
-  }
+  return Caller::Accepts(CallableAt<F>(HomeOf<Kept<F>>(listener)), event);
 }
 
 template <class F, class Caller>
@@ -107,6 +115,7 @@ constexpr ListenerOps OpsFor() {
   ListenerOps ops{.thunk = &CallListeners<F, Caller>,
                   .destroy = nullptr,
                   .accepts = nullptr,
+                  .box_size = Boxed<F> ? sizeof(F) : 0,
                   .fits_in_slot = FitsInSlot<Kept<F>>};
   if constexpr (!std::is_trivially_destructible_v<Kept<F>>) ops.destroy = &DestroyCaptures<Kept<F>>;
   if constexpr (requires { &Caller::Accepts; }) ops.accepts = &Accepts<F, Caller>;
@@ -121,14 +130,19 @@ template <class F, class Given>
 Kept<F> Keep(Given&& callable) {
   if constexpr (FitsInListener<F>) {
     return F(std::forward<Given>(callable));
+  } else if constexpr (Boxed<F>) {
+    return const_cast<F*>(std::addressof(callable));  // Install only reads it.
   } else {
     return std::make_unique<F>(std::forward<Given>(callable));
   }
 }
 
-template <class K>
-void Install(K& kept, Listener& listener) noexcept {
-  ::new (HomeOf<K>(listener)) K(std::move(kept));
+template <class F>
+void Install(Kept<F>& kept, Listener& listener) noexcept {
+  if constexpr (Boxed<F>) {
+    kept = static_cast<F*>(std::memcpy(ObjectAt<void*>(listener.captures), kept, sizeof(F)));
+  }
+  ::new (HomeOf<Kept<F>>(listener)) Kept<F>(std::move(kept));
 }
 
 }  // namespace eventbus::detail
