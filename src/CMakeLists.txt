@@ -63,7 +63,7 @@ if(EVENTBUS_BUILD_WIRE)
             ZLIB::ZLIB)
   target_include_directories(eventbus_wire SYSTEM PRIVATE
     "${EVENTBUS_PROTOZERO_DIR}" "${EVENTBUS_UTFCPP_DIR}")
-  # protozero's header has throw statements. None is ever reached: see wire/bytes.h.
+  # protozero's header has throw statements. Nothing here calls those functions.
   target_compile_options(eventbus_wire PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-fexceptions>)
 endif()
 

@@ -72,7 +72,7 @@ class BusCore final : public Core, public Parts {
     CheckThread();
     if (!entities.IsAlive(entity)) return false;
     if (AppendDestruction(queue.lane(), entity)) return true;
-    queue.ReportFull(kDestruction);
+    queue.ReportFull(kDestruction.name);
     return false;
   }
 
@@ -148,7 +148,7 @@ class BusCore final : public Core, public Parts {
     listeners.Settle();
   }
 
-  bool Post(Envelope envelope) override {
+  bool Post(Envelope&& envelope) override {
     CheckThread();
     if (!HasTargetIfNeeded(envelope)) return false;
     // The event is meant for the key's entity, not for a later one with that key. An entity that
@@ -159,11 +159,11 @@ class BusCore final : public Core, public Parts {
     }
     envelope.origin.by_listener = dispatcher.depth > 0;
     if (AppendEnvelope(queue.lane(), envelope)) return true;
-    queue.ReportFull(*envelope.type);
+    queue.ReportFull(envelope.name());
     return false;
   }
 
-  void ReportFullQueue(const EventType& type) override { queue.ReportFull(type); }
+  void ReportFullQueue(const EventType& type) override { queue.ReportFull(type.name); }
 
   std::size_t Flush() override {
     CheckThread();
@@ -259,6 +259,11 @@ class BusCore final : public Core, public Parts {
   const EventType* FindRegistered(std::uint64_t id) const override {
     CheckThread();
     return registry.Find(id);
+  }
+
+  const EventType* FindRegistered(std::string_view name) const override {
+    CheckThread();
+    return registry.Find(name);
   }
 
   std::span<const Schema* const> RegisteredSchemas() const override { return registry.schemas(); }

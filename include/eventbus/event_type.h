@@ -71,6 +71,8 @@ struct EventType {
   const EventFields* fields = nullptr;  // Null for an event that no schema declares.
   // What a model's `<Field>Changed` or `Changed<T>` has instead of `fields`. Otherwise null.
   ChangeView (*view_change)(const void* event) = nullptr;
+  // For the row that named events share: what one of them is called. Otherwise null.
+  std::string_view (*name_of)(const void* event) = nullptr;
 };
 
 template <class E>

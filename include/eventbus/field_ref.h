@@ -82,8 +82,8 @@ class EVENTBUS_API FieldRef {
   // Lists and maps. An element can be written if the collection can.
 
   std::size_t size() const;
-  FieldRef At(const Value& index_or_key) const;  // Searches a map in linear time.
-  void ForEach(const Visitor& visit) const;      // A list's keys are its indices.
+  FieldRef At(const Value& index_or_key) const;
+  void ForEach(const Visitor& visit) const;  // A list's keys are its indices.
   bool Append(const Value& value) const;
   bool Put(const Value& key, const Value& value) const;
   // For messages: a list's new last element, or an optional one made present; a map's fresh entry.
@@ -108,6 +108,8 @@ class EVENTBUS_API FieldRef {
   void* FindOrMake() const;
   FieldRef Pointing(const FieldType& field, Shape shape, const void* at) const;
   FieldRef Child(const FieldType& field, void* message) const;
+  FieldRef Base(const FieldType& field, void* event) const;
+  FieldRef Member(const FieldType& field, void* message) const;
   const FieldType* BaseField() const;
   const FieldType* Towards(std::string_view name) const;
 

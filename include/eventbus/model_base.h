@@ -39,7 +39,7 @@ EVENTBUS_NOINLINE void RaiseHeard(Dispatcher& dispatcher, Entity entity, E event
 
 // Builds the event from `parts` only if it may be heard.
 template <class E, class... Parts>
-void Raise(Model& model, Parts&&... parts) {
+EVENTBUS_ALWAYS_INLINE void Raise(Model& model, Parts&&... parts) {
   Dispatcher& dispatcher = *StateOf(model).dispatcher;
   if (IsUnheard<E>(dispatcher, model.entity())) return;
   RaiseHeard(dispatcher, model.entity(), E(std::forward<Parts>(parts)...));

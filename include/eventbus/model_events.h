@@ -154,16 +154,19 @@ class Changed : public Subscribable<Changed<T>> {
   std::array<std::uint64_t, T::kFieldCount / 64 + 1> bits_{};
 };
 
-template <class T>
-class ComponentAdded : public Subscribable<ComponentAdded<T>> {
-  EVENTBUS_LOCAL static constexpr detail::NameAbout<T> kName{"eventbus.ComponentAdded"};
+// ComponentAdded<T> or ComponentRemoved<T>.
+template <class T, bool kAdded>
+class ComponentEvent : public Subscribable<ComponentEvent<T, kAdded>> {
+  EVENTBUS_LOCAL static constexpr detail::NameAbout<T> kName{kAdded ? "eventbus.ComponentAdded"
+                                                                    : "eventbus.ComponentRemoved"};
 
  public:
   static constexpr EventTraits kTraits = detail::TraitsAbout<T>(kName.view());
   EVENTBUS_LOCAL static const EventType kType;
 
-  explicit ComponentAdded(T& component) : component_(&component) {}
+  explicit ComponentEvent(T& component) : component_(&component) {}
 
+  // A removed one has its last values. The elements of its lists and maps of models have left it.
   T& component() const { return *component_; }
 
  private:
@@ -171,33 +174,18 @@ class ComponentAdded : public Subscribable<ComponentAdded<T>> {
 };
 
 template <class T>
-class ComponentRemoved : public Subscribable<ComponentRemoved<T>> {
-  EVENTBUS_LOCAL static constexpr detail::NameAbout<T> kName{"eventbus.ComponentRemoved"};
-
- public:
-  static constexpr EventTraits kTraits = detail::TraitsAbout<T>(kName.view());
-  EVENTBUS_LOCAL static const EventType kType;
-
-  explicit ComponentRemoved(T& component) : component_(&component) {}
-
-  // Has its last values. The elements of its lists and maps of models have left it.
-  T& component() const { return *component_; }
-
- private:
-  T* component_;
-};
+using ComponentAdded = ComponentEvent<T, true>;
+template <class T>
+using ComponentRemoved = ComponentEvent<T, false>;
 
 template <class T, std::uint32_t kIndex, class Value>
 constinit const EventType FieldChanged<T, kIndex, Value>::kType =
     detail::BuiltInType<FieldChanged>(T::kFieldTraits[kIndex].event_name, &View);
 template <class T>
 constinit const EventType Changed<T>::kType = detail::BuiltInType<Changed>(kName.view(), &View);
-template <class T>
-constinit const EventType ComponentAdded<T>::kType =
-    detail::BuiltInType<ComponentAdded>(kName.view());
-template <class T>
-constinit const EventType ComponentRemoved<T>::kType =
-    detail::BuiltInType<ComponentRemoved>(kName.view());
+template <class T, bool kAdded>
+constinit const EventType ComponentEvent<T, kAdded>::kType =
+    detail::BuiltInType<ComponentEvent>(kName.view());
 
 }  // namespace eventbus
 

@@ -44,6 +44,8 @@ struct ModelField {
   const ModelType* child = nullptr;  // If it holds models.
   ModelEvent event{};
   bool silent = false;
+  // For a collection: as `event.raise`, but delivers at once if no other change is before it.
+  void (*announce)(Model& model) = nullptr;
 };
 
 // The row itself, `T::kType`. A model's only pointer to code is the one to its row, so it can

@@ -70,6 +70,9 @@ struct Container {
   // Gives a value to write to: an optional's own, made if absent; a list's new last element; or a
   // fresh value under `*key`, which is moved from.
   void* (*emplace)(void* member, void* key) = nullptr;
+
+  // Only for a map: the value under `*key`, or null.
+  const void* (*find)(const void* member, const void* key) = nullptr;
 };
 
 struct EnumValue {
@@ -85,6 +88,24 @@ struct EnumType {
 struct MessageType;
 struct ModelType;  // In "eventbus/model_type.h".
 
+namespace detail {
+
+enum class WireType : std::uint8_t { kVarint, kFixed64, kSized, kStartGroup, kEndGroup, kFixed32 };
+
+constexpr WireType WireTypeOf(ValueType type) {
+  using enum ValueType;
+  if (type == kDouble || type == kFixed64 || type == kSfixed64) return WireType::kFixed64;
+  if (type == kFloat || type == kFixed32 || type == kSfixed32) return WireType::kFixed32;
+  const bool sized = type == kString || type == kBytes || type == kMessage || type == kEntity;
+  return sized ? WireType::kSized : WireType::kVarint;
+}
+
+constexpr std::uint32_t TagOf(std::uint32_t number, WireType type) {
+  return number << 3 | static_cast<std::uint32_t>(type);
+}
+
+}  // namespace detail
+
 struct FieldType {
   std::string_view name{};  // As the schema spells it.
   std::uint32_t number = 0;
@@ -94,7 +115,13 @@ struct FieldType {
   ValueType key_type = ValueType::kInt32;  // Of a map.
   Presence presence = Presence::kImplicit;
   bool packed = false;
-  bool is_mutable = false;               // A collector's listeners may write it.
+  bool is_mutable = false;  // A collector's listeners may write it.
+  // These two follow from the above, and spare the codec the work. The second is the tag of a plain
+  // value that may be absent, if that is one byte, and otherwise 0.
+  detail::WireType wire_type = detail::WireTypeOf(type);
+  std::uint8_t short_tag = shape == Shape::kValue && presence != Presence::kRequired && number < 16
+                               ? static_cast<std::uint8_t>(detail::TagOf(number, wire_type))
+                               : std::uint8_t{0};
   std::string_view oneof{};              // The name of the oneof that it is a case of.
   const Container* container = nullptr;  // For kOptional, kList and kMap.
   const MessageType* message = nullptr;

@@ -49,11 +49,7 @@ absl::StatusOr<T> Decode(const Bus* bus, std::string_view bytes) {
   typename DecodedAs<T>::Type fields{};
   absl::Status status = detail::Decode(bus, fields.kType, bytes, &fields);
   if (!status.ok()) return status;
-  if constexpr (AnyEvent<T>) {
-    return T(std::move(fields));
-  } else {
-    return fields;
-  }
+  return absl::StatusOr<T>(absl::in_place, std::move(fields));
 }
 
 }  // namespace detail

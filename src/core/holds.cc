@@ -40,7 +40,7 @@ Outcome Holds::SendSlowly(const Envelope& envelope) {
   if (!open() || envelope.type->traits.kind != Kind::kNotification) {
     return router_.Deliver(envelope, audience, {});
   }
-  if (!CountTowardsCascade(*envelope.type)) return Forgo(envelope, Fate::kRefused);
+  if (!CountTowardsCascade(envelope.name())) return Forgo(envelope, Fate::kRefused);
   AppendRecord(waiting_.empty() ? held_ : waiting_, envelope, Transfer::kCopy,
                TermsNow(envelope, audience, Pass::kHeld, /*bubble=*/true));
   dispatcher_.changes_wait = true;
@@ -56,7 +56,7 @@ Outcome Holds::Forgo(const Envelope& envelope, Fate fate, Pass pass) const {
 void Holds::Raise(const Envelope& envelope, bool bubble) {
   Audience audience;
   const bool agrees = router_.Gather(envelope, audience);
-  if (!agrees || audience.empty() || unheard_ || !CountTowardsCascade(*envelope.type)) {
+  if (!agrees || audience.empty() || unheard_ || !CountTowardsCascade(envelope.name())) {
     Forgo(envelope, agrees && audience.empty() ? Fate::kUnheard : Fate::kRefused);
     return;
   }
@@ -67,7 +67,7 @@ void Holds::Raise(const Envelope& envelope, bool bubble) {
 }
 
 void Holds::DestroyInTurn(Entity entity) {
-  CountTowardsCascade(BeforeDestroy::kType);  // Past the limit it still happens, but unheard.
+  CountTowardsCascade(BeforeDestroy::kType.name);  // Past the limit it still happens, but unheard.
   AppendDestruction(waiting_, entity);
   dispatcher_.changes_wait = true;
 }
@@ -80,11 +80,11 @@ Terms Holds::TermsNow(const Envelope& envelope, const Audience& audience, Pass p
 }
 
 // False if the event is to be dropped.
-bool Holds::CountTowardsCascade(const EventType& type) {
+bool Holds::CountTowardsCascade(std::string_view name) {
   if (!dispatcher_.in_change || dispatcher_.depth <= drain_depth_) return true;
   if (++cascade_ <= max_cascade_) return true;
   dispatcher_.changes_wait = true;  // Drain reports it, when no change is half made.
-  if (first_dropped_.empty()) first_dropped_ = type.name;
+  if (first_dropped_.empty()) first_dropped_ = name;
   return false;
 }
 

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "eventbus/detail/dispatcher.h"
@@ -71,7 +72,7 @@ class Holds {
  private:
   Outcome SendSlowly(const Envelope& envelope);
   Terms TermsNow(const Envelope& envelope, const Audience& audience, Pass pass, bool bubble);
-  bool CountTowardsCascade(const EventType& type);
+  bool CountTowardsCascade(std::string_view name);
   Outcome DeliverToImmediate(const Envelope& envelope, const Audience& audience,
                              const Terms& terms);
   void TakeAllTurns();

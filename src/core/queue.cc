@@ -29,11 +29,11 @@ std::shared_ptr<Lane> Queue::OpenPosterLane() {
   return lane;
 }
 
-void Queue::ReportFull(const EventType& type) {
+void Queue::ReportFull(std::string_view refused) {
   if (std::exchange(reported_full_, true)) return;
   errors_.Report(Error::Code::kQueueFull,
                  absl::StrCat("the queue has reached max_queued_bytes (", max_bytes_, "), so ",
-                              std::string(type.name), " is refused; call Flush more often"));
+                              std::string(refused), " is refused; call Flush more often"));
 }
 
 std::size_t Queue::pending() const {

@@ -23,7 +23,7 @@ class Queue {
   std::shared_ptr<Lane> OpenPosterLane();
 
   // Reports that the bus's own lane refused an event, unless it has since the last Flush.
-  void ReportFull(const EventType& type);
+  void ReportFull(std::string_view refused);
 
   std::size_t pending() const;
 

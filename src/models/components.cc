@@ -105,9 +105,7 @@ bool Components::IsObserved(const FieldOfModel& field) const {
 }
 
 void Components::RaiseEdit(const FieldOfModel& collection) {
-  if (NoteChange(collection) || IsObserved(collection)) {
-    RowOf(collection).event.raise(*collection.owner);
-  }
+  if (NoteEdit(collection)) RowOf(collection).event.raise(*collection.owner);
 }
 
 void Components::FreeRipe() {

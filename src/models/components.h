@@ -38,7 +38,10 @@ class Components {
   bool NoteChange(const FieldOfModel& field);
   // Whether an observer is to see the field's event, even if nobody listens.
   bool IsObserved(const FieldOfModel& field) const;
-  // The whole change of a field whose event has no values.
+  // Both of those, for a field whose event has no values.
+  bool NoteEdit(const FieldOfModel& collection) {
+    return NoteChange(collection) || IsObserved(collection);
+  }
   void RaiseEdit(const FieldOfModel& collection);
   void RaiseChanged() { changes_.RaiseAll(); }
 

@@ -91,7 +91,7 @@ class Layer final : public Models, public Hook {
   }
 
   void AfterEdit(const FieldOfModel& collection) override {
-    components_.RaiseEdit(collection);
+    if (components_.NoteEdit(collection)) RowOf(collection).announce(*collection.owner);
     DeliverChanges();
   }
 
@@ -119,6 +119,7 @@ class Layer final : public Models, public Hook {
   Model& AddChild(Children& children, Position position, void* fields) override {
     const ModelType& type = *RowOf(children).child;
     if (!MayGrow(children) || !layouts_.Admit(type)) return components_.MakeBuried(type, fields);
+    tree_.seats().Prefetch(children, position);
     Model& child = tree_.MakeChild(children, fields);
     tree_.Put(child, children, position);
     AfterEdit(children);
@@ -194,7 +195,7 @@ class Layer final : public Models, public Hook {
 
   void ReportMissing(const FieldOfModel& collection, Position position, std::size_t size) override {
     if (StateOf(*collection.owner).buried) return;  // Its elements left with it.
-    if (IsList(collection)) {
+    if (RowOf(collection).type->shape == Shape::kList) {
       Report(NameOf(collection), " has no index ", position.index, "; its size is ", size);
     } else {
       Report(NameOf(collection), " has no key \"", absl::Utf8SafeCEscape(std::string(position.key)),

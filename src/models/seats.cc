@@ -41,14 +41,20 @@ void Trim(Children& children) {
 }  // namespace
 
 std::string Seat::Key() const {
-  return holder != nullptr && IsList(*holder) ? std::to_string(entry - holder->head) : key;
+  if (!index) return key;
+  return std::to_string(holder != nullptr ? entry - holder->head : *index);
 }
 
 Model* Seats::Find(const Children& children, Position position) const {
   if (!IsMap(children)) return children.At(position.index);
-  const Name name(&children, position.key);
-  const auto found = in_maps_.find(Wanted{absl::Hash<Name>()(name), name});
+  const Wanted wanted = WantedAs({&children, position.key});
+  in_maps_.prefetch(wanted);  // The table's two misses then overlap.
+  const auto found = in_maps_.find(wanted);
   return found == in_maps_.end() ? nullptr : found->seat->model;
+}
+
+void Seats::Prefetch(const Children& children, Position position) const {
+  if (IsMap(children)) in_maps_.prefetch(WantedAs({&children, position.key}));
 }
 
 bool Seats::Take(Seat& seat, Children& children, Position position) {
@@ -59,22 +65,26 @@ bool Seats::Take(Seat& seat, Children& children, Position position) {
   ++children.size;
   Renumber(children, seat.entry + 1, children.entries.size());
 
-  std::string key = IsList(children)
-                        ? seat.Key()
-                        : std::string(IsMap(children) ? position.key : field.type->name);
-  const bool renamed = seat.key != key || seat.owner != children.owner->entity() ||
-                       seat.field_id != field.event.type->traits.id;
-  seat.key = std::move(key);
+  const auto index = IsList(children) ? std::optional(position.index) : std::nullopt;
+  const std::string_view key = IsSingular(children) ? field.type->name : position.key;
+  const bool renamed = seat.owner != children.owner->entity() ||
+                       seat.field_id != field.event.type->traits.id || seat.index != index ||
+                       seat.key != key;
   seat.owner = children.owner->entity();
   seat.field_id = field.event.type->traits.id;
-  if (IsMap(children)) in_maps_.insert(EntryOf(seat));
+  seat.index = index;
+  if (seat.key != key) seat.key = key;
+  if (IsMap(children)) {
+    seat.hash = WantedAs(NameOf(&seat)).hash;
+    in_maps_.insert(Entry{seat.hash, &seat});
+  }
   return renamed;
 }
 
 void Seats::Leave(Seat& seat) {
   Children& children = *seat.holder;
-  if (IsMap(children)) in_maps_.erase(EntryOf(seat));
-  if (IsList(children)) seat.key = seat.Key();
+  if (IsMap(children)) in_maps_.erase(Entry{seat.hash, &seat});
+  if (IsList(children)) seat.index = seat.entry - children.head;
   seat.holder = nullptr;
   if (IsSingular(children)) return;
   children.entries[seat.entry].model = nullptr;

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -23,19 +24,23 @@ struct Seat {
   Children* holder = nullptr;  // Null once the model has left it.
   std::size_t entry = 0;       // In `holder`.
 
-  // Where it is or last was. While it is in a list, `entry` has the index and `key` is stale.
+  // Where it is or last was.
   Entity owner{};
   std::uint64_t field_id = 0;
-  std::string key{};
+  std::optional<std::size_t> index{};  // Of a list. It is stale while `entry` has it.
+  std::string key{};                   // Of anything else.
+  std::size_t hash = 0;                // Of its name in a map.
 };
 
-inline bool IsList(const FieldOfModel& field) { return RowOf(field).type->shape == Shape::kList; }
-inline bool IsMap(const FieldOfModel& field) { return RowOf(field).type->shape == Shape::kMap; }
-inline bool IsSingular(const FieldOfModel& field) { return !IsList(field) && !IsMap(field); }
+inline bool IsList(const Children& children) { return children.shape == Shape::kList; }
+inline bool IsMap(const Children& children) { return children.shape == Shape::kMap; }
+inline bool IsSingular(const Children& children) { return !IsList(children) && !IsMap(children); }
 
 class Seats {
  public:
   Model* Find(const Children& children, Position position) const;
+  // Starts to load what Find and Take will read, which in a large map is far from the cache.
+  void Prefetch(const Children& children, Position position) const;
 
   // The position is free. Returns whether the key or the collection differs from the last one.
   bool Take(Seat& seat, Children& children, Position position);
@@ -57,7 +62,7 @@ class Seats {
   };
 
   static Name NameOf(const Seat* seat) { return {seat->holder, seat->key}; }
-  static Entry EntryOf(const Seat& seat) { return {absl::Hash<Name>()(NameOf(&seat)), &seat}; }
+  static Wanted WantedAs(Name name) { return {absl::Hash<Name>()(name), name}; }
 
   struct Hash {
     using is_transparent = void;

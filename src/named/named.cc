@@ -65,7 +65,8 @@ constinit const EventType kNamedType{
                 .copy = [](void* to, const void* from) { ::new (to) KeptEvent(EventAt(from)); },
                 .move = [](void* to, void* from) { ::new (to) KeptEvent(EventAt(from)); },
                 .destroy = [](void* event) { std::destroy_at(static_cast<KeptEvent*>(event)); }},
-    .heap_bytes = [](const void* event) { return KeptEvent::HeapBytes(EventAt(event)); }};
+    .heap_bytes = [](const void* event) { return KeptEvent::HeapBytes(EventAt(event)); },
+    .name_of = [](const void* event) { return EventAt(event).name; }};
 
 std::string Describe(const Value& value) {
   const auto describe = []<class T>(T held) {

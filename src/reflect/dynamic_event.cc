@@ -27,6 +27,8 @@ class Instance {
     destroy_ = type.storage.destroy;
   }
 
+  Instance(const Instance&) = delete;
+  Instance& operator=(const Instance&) = delete;
   ~Instance() { destroy_(at_); }
 
   const EventType& type() const { return *inspection.type; }
@@ -37,12 +39,13 @@ class Instance {
  private:
   void* Allocate(std::size_t size, std::size_t alignment) {
     std::size_t space = size + alignment;
-    memory_ = std::make_unique<std::byte[]>(space);
-    at_ = memory_.get();
+    if (space > sizeof room_) heap_ = std::make_unique<std::byte[]>(space);
+    at_ = heap_ != nullptr ? heap_.get() : room_;
     return std::align(alignment, size, at_, space);
   }
 
-  std::unique_ptr<std::byte[]> memory_;
+  std::byte room_[128];
+  std::unique_ptr<std::byte[]> heap_;
   void* at_ = nullptr;
   void (*destroy_)(void* value) = nullptr;
 };
@@ -81,11 +84,6 @@ void CopyMessage(const MessageType& type, const void* from, void* to) {
 
 Core& CoreOf(Bus& bus) { return *DispatcherOf(bus).core; }
 
-const EventType* FindByName(const Core& core, std::string_view name) {
-  const EventType* type = core.FindRegistered(IdOf(name));
-  return type != nullptr && type->name == name ? type : nullptr;
-}
-
 // Returns `allowed`.
 bool Require(bool allowed, Bus& bus, const EventType& type, const char* problem) {
   if (!allowed) CoreOf(bus).ReportMisuse(absl::StrCat(std::string(type.name), " ", problem));
@@ -100,7 +98,7 @@ Envelope Address(const Instance& event, const Where& target) {
 }  // namespace
 
 const EventType* RequireRegistered(Core& core, std::string_view name) {
-  const EventType* type = FindByName(core, name);
+  const EventType* type = core.FindRegistered(name);
   if (type == nullptr) {
     core.ReportMisuse(absl::StrCat("no registered schema has the event ", Quote(name),
                                    "; give its full name, and Register its schema"));
@@ -136,7 +134,7 @@ DynamicEvent::DynamicEvent(Bus& bus, std::string_view full_name) : bus_(&bus) {
 }
 
 const EventType* DynamicEvent::Find(Bus& bus, std::string_view full_name) {
-  return detail::FindByName(CoreOf(bus), full_name);
+  return CoreOf(bus).FindRegistered(full_name);
 }
 
 std::vector<const EventType*> DynamicEvent::List(Bus& bus) {
@@ -161,7 +159,9 @@ FieldRef DynamicEvent::fields() {
 // for queued events whose row is still registered.
 std::shared_ptr<Instance> DynamicEvent::BuildFor(const Where& target) const {
   if (!ok() || fields_->inspection.core.get() == nullptr) return nullptr;
-  const EventType* type = detail::RequireRegistered(CoreOf(*bus_), fields_->type().name);
+  const EventType* type = CoreOf(*bus_).FindRegistered(fields_->type().traits.id);
+  if (type != &fields_->type())
+    type = detail::RequireRegistered(CoreOf(*bus_), fields_->type().name);
   const bool global = target.key() && target.key()->is_global();
   if (type == nullptr ||
       !Require(type->traits.layout == fields_->type().traits.layout, *bus_, *type,

@@ -16,8 +16,9 @@ using detail::Rights;
 using detail::VisitModifiers;
 using detail::VisitType;
 
-Value Read(ValueType type, const void* at) {
-  return VisitType(type, [&]<class T>() { return Value(detail::Load<T>(at)); });
+// Never empty. It is built where FieldRef::value returns it, since a copy of a new Value stalls.
+std::optional<Value> Read(ValueType type, const void* at) {
+  return VisitType(type, [&]<class T>() { return std::optional<Value>(detail::Load<T>(at)); });
 }
 
 Value DefaultOf(const FieldType& field) {
@@ -75,11 +76,16 @@ FieldRef FieldRef::Pointing(const FieldType& field, Shape shape, const void* at)
 }
 
 FieldRef FieldRef::Child(const FieldType& field, void* message) const {
-  if (field.shape == Shape::kBase) {
-    FieldRef base(*inspection_, *event_->base, event_->to_base(message), rights_);
-    base.field_ = &field;
-    return base;
-  }
+  return field.shape == Shape::kBase ? Base(field, message) : Member(field, message);
+}
+
+FieldRef FieldRef::Base(const FieldType& field, void* event) const {
+  FieldRef base(*inspection_, *event_->base, event_->to_base(event), rights_);
+  base.field_ = &field;
+  return base;
+}
+
+FieldRef FieldRef::Member(const FieldType& field, void* message) const {
   if (shape_ == Shape::kBase) message = event_->fields->StoredIn(message);
   FieldRef child = Pointing(field, field.shape, message != nullptr ? field.In(message) : nullptr);
   if (&field == BaseField()) child.event_ = event_->base;
@@ -111,20 +117,23 @@ const FieldType* FieldRef::Towards(std::string_view name) const {
 }
 
 FieldRef FieldRef::Get(std::string_view name) const {
-  FieldRef reader = *this;
-  reader.rights_ = Rights::kRead;
-  const FieldType* field = reader.Towards(name);
+  if (rights_ != Rights::kRead) {
+    FieldRef reader = *this;
+    reader.rights_ = Rights::kRead;
+    return reader.Get(name);
+  }
+  const FieldType* field = Towards(name);
   if (field == nullptr) return {};
-  const FieldRef child = reader.Child(*field, Find());
-  return field->name == name ? child : child.Get(name);
+  return field->name == name ? Child(*field, Find()) : Child(*field, Find()).Get(name);
 }
 
 FieldRef FieldRef::Mutable(std::string_view name) const {
   const FieldType* field = Towards(name);
   if (field == nullptr || !MayWrite(true, "")) return {};
+  if (field->name != name) return Child(*field, FindOrMake()).Mutable(name);
+  if (rights_ != Rights::kWriteMarked || field->shape == Shape::kBase)
+    return Child(*field, FindOrMake());
   FieldRef child = Child(*field, FindOrMake());
-  if (field->name != name) return child.Mutable(name);
-  if (rights_ != Rights::kWriteMarked || field->shape == Shape::kBase) return child;
   child.rights_ = Rights::kWrite;
   const bool marked = field->is_mutable || field->shape == Shape::kModifiers;
   return child.Require(marked, "marked `mutable` or `modifiers`") ? child : FieldRef();
@@ -204,11 +213,8 @@ FieldRef FieldRef::At(const Value& index_or_key) const {
   if (!Require(is_collection(), "a list or a map")) return {};
   if (shape_ == Shape::kMap) {
     const void* found = nullptr;
-    const auto search = [&]<class K>(const K& wanted) {
-      if (!has()) return true;
-      detail::ForEachIn(*field_, at_, [&](const void* key, const void* value) {
-        if (detail::Load<K>(key) == wanted) found = value;
-      });
+    const auto search = [&](const auto& wanted) {
+      if (has()) found = field_->container->find(at_, &wanted);
       return true;
     };
     return WithKey(index_or_key, search) ? Pointing(*field_, Shape::kValue, found) : FieldRef();
@@ -238,7 +244,7 @@ void FieldRef::ForEach(const Visitor& visit) const {
     return;
   }
   detail::ForEachIn(*field_, at_, [&](const void* key, const void* value) {
-    visit(Read(field_->key_type, key), Pointing(*field_, Shape::kValue, value));
+    visit(*Read(field_->key_type, key), Pointing(*field_, Shape::kValue, value));
   });
 }
 

@@ -73,10 +73,12 @@ class ByteReader {
     if (!empty() && IsLast(*at_)) [[likely]] {
       return static_cast<std::uint64_t>(*at_++);
     }
-    // protozero would throw for a varint that does not end, so it is never shown one.
-    const char* start = at_;
-    for (const char* const limit = at_ + std::min(size(), max_bytes); at_ != limit;) {
-      if (IsLast(*at_++)) return protozero::decode_varint(&start, end_);
+    // Not protozero's decoder, which throws for a varint that does not end.
+    std::uint64_t value = 0;
+    const char* const limit = at_ + std::min(size(), max_bytes);
+    for (unsigned shift = 0; at_ != limit; shift += 7) {
+      value |= static_cast<std::uint64_t>(*at_ & 0x7f) << shift;
+      if (IsLast(*at_++)) return value;
     }
     Fail();
     return 0;

@@ -38,7 +38,7 @@ void SetSchemaDefaults(const MessageType& type, void* message) {
       if (field.message->has_game_defaults) SetSchemaDefaults(*field.message, member);
     } else if (field.type == ValueType::kEntity) {
       *static_cast<Entity*>(member) = {};
-    } else if (WireTypeOf(field.type) == WireType::kSized) {
+    } else if (field.wire_type == WireType::kSized) {
       *static_cast<std::string*>(member) = given ? Load<std::string_view>(given) : "";
     } else {
       FromWire(field.type, given ? ToWire(field.type, given) : 0, member);
@@ -68,20 +68,17 @@ class Decoder {
   }
 
  private:
-  static constexpr std::size_t kTracked = 64;            // Fields, each by one bit.
-  static constexpr std::uint32_t kLastShortNumber = 15;  // Its tag is one byte.
+  static constexpr std::size_t kTracked = 64;  // Fields, each by one bit.
 
   // Encoders write fields in order of number, so this looks for each where it is likely to be, and
   // leaves anything else to InAnyOrder.
   bool Message(const MessageType& type, std::string_view bytes, void* message) {
     ByteReader reader(bytes);
     for (const FieldType& field : type.fields) {
-      if (field.shape != Shape::kValue || field.presence == Presence::kRequired ||
-          field.number > kLastShortNumber) {
-        return reader.ok() && InAnyOrder(type, reader.Rest(), message);
-      }
-      const WireType wire_type = WireTypeOf(field.type);
-      if (!reader.Skip(static_cast<std::uint8_t>(TagOf(field.number, wire_type)))) continue;
+      const std::uint8_t tag = field.short_tag;
+      if (tag == 0) return reader.ok() && InAnyOrder(type, reader.Rest(), message);
+      if (!reader.Skip(tag)) continue;
+      const WireType wire_type = WireTypeIn(tag);
       void* const member = field.In(message);
       if (wire_type == WireType::kFixed32) {
         Store(member, reader.Fixed<std::uint32_t>());
@@ -103,7 +100,7 @@ class Decoder {
       const FieldType* field = FindField(type, token.number);
       if (field == nullptr) return true;
       if (field->shape != Shape::kValue) return ShapedField(*field, token, field->In(message));
-      if (token.wire_type != WireTypeOf(field->type)) return true;  // As good as unknown.
+      if (token.wire_type != field->wire_type) return true;  // As good as unknown.
       if (field->presence == Presence::kRequired) [[unlikely]] {
         const auto index = static_cast<std::size_t>(field - type.fields.data());
         if (index < kTracked) seen |= std::uint64_t{1} << index;
@@ -127,7 +124,7 @@ class Decoder {
     if (field.shape == Shape::kMap) {
       return !sized || Nested(field, [&] { return Entry(field, token.bytes, member); });
     }
-    if (token.wire_type == WireTypeOf(field.type)) return Element(field, token, member);
+    if (token.wire_type == field.wire_type) return Element(field, token, member);
     return !sized || field.shape != Shape::kList || Packed(field, token.bytes, member);
   }
 
@@ -139,7 +136,7 @@ class Decoder {
 
   bool Packed(const FieldType& field, std::string_view bytes, void* list) {
     ByteReader reader(bytes);
-    Token token{.wire_type = WireTypeOf(field.type)};
+    Token token{.wire_type = field.wire_type};
     while (!reader.empty()) {
       ReadValue(reader, token);
       Element(field, token, list);
@@ -172,7 +169,8 @@ class Decoder {
     return true;
   }
 
-  bool SizedValue(const FieldType& field, std::string_view bytes, void* value) {
+  EVENTBUS_ALWAYS_INLINE bool SizedValue(const FieldType& field, std::string_view bytes,
+                                         void* value) {
     if (field.type == ValueType::kMessage) {
       return Nested(field, [&] { return Message(*field.message, bytes, value); });
     }
@@ -203,7 +201,7 @@ class Decoder {
   }
 
   template <class Body>
-  bool Nested(const FieldType& field, Body body) {
+  EVENTBUS_ALWAYS_INLINE bool Nested(const FieldType& field, Body body) {
     if (levels_left_ == 0) [[unlikely]] {
       return Fail(field, kTooDeep);
     }

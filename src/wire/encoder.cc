@@ -32,8 +32,8 @@ class Writer {
   }
 
   // For anything sized, `bits` is the size.
-  EVENTBUS_ALWAYS_INLINE void Field(std::uint32_t number, WireType type, std::uint64_t bits) {
-    at_ = Put(PutVarint(Room(), TagOf(number, type)), type, bits);
+  EVENTBUS_ALWAYS_INLINE void Field(std::uint32_t tag, WireType type, std::uint64_t bits) {
+    at_ = Put(PutVarint(Room(), tag), type, bits);
   }
 
   void Bytes(std::string_view bytes) {
@@ -162,7 +162,7 @@ class Encoder {
     const void* stored = type.fields->StoredIn(event);
     for (const FieldType& field : type.fields->stored) {
       if (field.shape == Shape::kBase) [[unlikely]] {
-        Nested(field, field.number, ZeroOf(field),
+        Nested(field, TagOf(field.number, WireType::kSized), ZeroOf(field),
                [&] { Write(*type.base, type.to_base(const_cast<void*>(event))); });
       } else {
         Field(field, field.In(stored));
@@ -171,68 +171,72 @@ class Encoder {
   }
 
   EVENTBUS_ALWAYS_INLINE void Field(const FieldType& field, const void* member) {
-    if (field.shape == Shape::kValue) [[likely]] {
-      Value(field, field.number, member, ZeroOf(field));
+    if (const std::uint32_t tag = field.short_tag; tag != 0) [[likely]] {
+      EVENTBUS_ASSUME(tag < 0x80);
+      Value(field, tag, member, ZeroOf(field));
     } else {
-      ShapedField(field, member);
+      OtherField(field, member);
     }
   }
 
-  EVENTBUS_NOINLINE void ShapedField(const FieldType& field, const void* member) {
-    if (field.shape == Shape::kModifiers) {
-      Number(field.number, WireTypeOf(field.type), ModifiersToWire(field.type, member),
-             ZeroOf(field));
+  EVENTBUS_NOINLINE void OtherField(const FieldType& field, const void* member) {
+    const std::uint32_t tag = TagOf(field.number, field.wire_type);
+    if (field.shape == Shape::kValue) {
+      Value(field, tag, member, ZeroOf(field));
+    } else if (field.shape == Shape::kModifiers) {
+      Number(tag, field.wire_type, ModifiersToWire(field.type, member), ZeroOf(field));
     } else if (field.packed) {
       Packed(field, member);
     } else {
       ForEachValue(field, member, [&](const void* key, const void* value) {
-        if (key == nullptr) return Value(field, field.number, value, Zero::kWrite);
-        Nested(field, field.number, Zero::kWrite, [&] {
-          Value(KeyOf(field), kKeyNumber, key, Zero::kWrite);
-          Value(field, kValueNumber, value, Zero::kWrite);
+        if (key == nullptr) return Value(field, tag, value, Zero::kWrite);
+        Nested(field, TagOf(field.number, WireType::kSized), Zero::kWrite, [&] {
+          Value(KeyOf(field), TagOf(kKeyNumber, WireTypeOf(field.key_type)), key, Zero::kWrite);
+          Value(field, TagOf(kValueNumber, field.wire_type), value, Zero::kWrite);
         });
       });
     }
   }
 
   void Packed(const FieldType& field, const void* list) {
-    Sized(field.number, Zero::kOmit, [&] {
+    Sized(TagOf(field.number, WireType::kSized), Zero::kOmit, [&] {
       ForEachValue(field, list, [&](const void* /*key*/, const void* value) {
-        writer_.Number(WireTypeOf(field.type), ToWire(field.type, value));
+        writer_.Number(field.wire_type, ToWire(field.type, value));
       });
     });
   }
 
-  EVENTBUS_ALWAYS_INLINE void Value(const FieldType& field, std::uint32_t number, const void* value,
+  EVENTBUS_ALWAYS_INLINE void Value(const FieldType& field, std::uint32_t tag, const void* value,
                                     Zero zero) {
-    const WireType type = WireTypeOf(field.type);
+    const WireType type = WireTypeIn(tag);
     if (type == WireType::kFixed32) {
-      Number(number, WireType::kFixed32, Load<std::uint32_t>(value), zero);
+      Number(tag, WireType::kFixed32, Load<std::uint32_t>(value), zero);
     } else if (type == WireType::kVarint) {
-      Number(number, WireType::kVarint, ToWire(field.type, value), zero);
+      Number(tag, WireType::kVarint, ToWire(field.type, value), zero);
     } else if (type == WireType::kFixed64) {
-      Number(number, WireType::kFixed64, Load<std::uint64_t>(value), zero);
+      Number(tag, WireType::kFixed64, Load<std::uint64_t>(value), zero);
     } else {
-      SizedValue(field, number, value, zero);
+      SizedValue(field, tag, value, zero);
     }
   }
 
-  EVENTBUS_ALWAYS_INLINE void Number(std::uint32_t number, WireType type, std::uint64_t bits,
+  EVENTBUS_ALWAYS_INLINE void Number(std::uint32_t tag, WireType type, std::uint64_t bits,
                                      Zero zero) {
-    if (bits != 0 || zero == Zero::kWrite) writer_.Field(number, type, bits);
+    if (bits != 0 || zero == Zero::kWrite) writer_.Field(tag, type, bits);
   }
 
-  void SizedValue(const FieldType& field, std::uint32_t number, const void* value, Zero zero) {
+  EVENTBUS_ALWAYS_INLINE void SizedValue(const FieldType& field, std::uint32_t tag,
+                                         const void* value, Zero zero) {
     if (field.type == ValueType::kMessage) {
-      Nested(field, number, zero, [&] { Write(*field.message, value); });
+      Nested(field, tag, zero, [&] { Write(*field.message, value); });
     } else if (field.type == ValueType::kEntity) {
-      Nested(field, number, zero, [&] { NetIdOf(field, *static_cast<const Entity*>(value)); });
+      Nested(field, tag, zero, [&] { NetIdOf(field, *static_cast<const Entity*>(value)); });
     } else if (const auto& text = *static_cast<const std::string*>(value);
                !text.empty() || zero == Zero::kWrite) {
       if (bus_ != nullptr && field.type == ValueType::kString && !IsUtf8(text)) {
         Fail(field, "is not UTF-8; a field for other data has the type bytes");
       }
-      writer_.Field(number, WireType::kSized, text.size());
+      writer_.Field(tag, WireType::kSized, text.size());
       writer_.Bytes(text);
     }
   }
@@ -243,16 +247,17 @@ class Encoder {
       Abort(AboutField(field, "holds an entity, so Encode needs the bus as its first argument"));
     }
     if (const std::optional<NetId> id = bus_->KeyOf<NetId>(entity)) {
-      writer_.Field(kNetIdNumber, WireType::kVarint, id->value);
+      writer_.Field(TagOf(kNetIdNumber, WireType::kVarint), WireType::kVarint, id->value);
     } else if (bus_->IsAlive(entity)) {
       Fail(field, "holds an entity that has no NetId; give it one with SetKey");
     }
   }
 
   template <class Body>
-  void Nested(const FieldType& field, std::uint32_t number, Zero zero, Body body) {
+  EVENTBUS_ALWAYS_INLINE void Nested(const FieldType& field, std::uint32_t tag, Zero zero,
+                                     Body body) {
     ++depth_;
-    const bool written = Sized(number, zero, body);
+    const bool written = Sized(tag, zero, body);
     if (written && depth_ > kMaxNesting && bus_ != nullptr) {
       Fail(field, kTooDeep);
     }
@@ -261,9 +266,9 @@ class Encoder {
 
   // Returns whether the field was written.
   template <class Body>
-  bool Sized(std::uint32_t number, Zero zero, Body body) {
+  EVENTBUS_ALWAYS_INLINE bool Sized(std::uint32_t tag, Zero zero, Body body) {
     const std::size_t start = writer_.position();
-    writer_.Field(number, WireType::kSized, 0);
+    writer_.Field(tag, WireType::kSized, 0);
     const std::size_t slot = writer_.position() - 1;
     body();
     if (zero == Zero::kOmit && writer_.position() == slot + 1) {

@@ -47,7 +47,7 @@ EVENTBUS_ALWAYS_INLINE void ReadValue(ByteReader& reader, Token& token) {
 
 EVENTBUS_ALWAYS_INLINE Token ReadToken(ByteReader& reader) {
   const auto tag = static_cast<std::uint32_t>(reader.Varint(5));
-  Token token{.number = tag >> 3, .wire_type = static_cast<WireType>(tag & 7)};
+  Token token{.number = tag >> 3, .wire_type = WireTypeIn(tag)};
   if (token.number == 0) reader.Fail();
   ReadValue(reader, token);
   return token;

@@ -4,10 +4,8 @@
 
 #include <utf8/core.h>
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
-#include <initializer_list>
 #include <string>
 #include <string_view>
 
@@ -19,26 +17,7 @@
 
 namespace eventbus::detail {
 
-enum class WireType : std::uint8_t { kVarint, kFixed64, kSized, kStartGroup, kEndGroup, kFixed32 };
-
-// A table, because compilers turn the same switch into a slower chain of tests.
-constexpr auto kWireTypes = [] {
-  using enum ValueType;
-  std::array<WireType, static_cast<std::size_t>(kEntity) + 1> table{};  // All varints.
-  const auto set = [&](WireType wire_type, std::initializer_list<ValueType> types) {
-    for (const ValueType type : types) table[static_cast<std::size_t>(type)] = wire_type;
-  };
-  set(WireType::kFixed64, {kDouble, kFixed64, kSfixed64});
-  set(WireType::kFixed32, {kFloat, kFixed32, kSfixed32});
-  set(WireType::kSized, {kString, kBytes, kMessage, kEntity});
-  return table;
-}();
-
-constexpr WireType WireTypeOf(ValueType type) { return kWireTypes[static_cast<std::size_t>(type)]; }
-
-constexpr std::uint32_t TagOf(std::uint32_t number, WireType type) {
-  return number << 3 | static_cast<std::uint32_t>(type);
-}
+constexpr WireType WireTypeIn(std::uint32_t tag) { return static_cast<WireType>(tag & 7); }
 
 // Of a map's entry, and of eventbus.EntityRef.
 constexpr std::uint32_t kKeyNumber = 1;

@@ -30,6 +30,18 @@ TEST_F(Component, IsAddedFoundAndRemoved) {
   EXPECT_EQ(Heard(), "2 -2");
 }
 
+TEST_F(Component, IsFoundAndHeardThoughItWasOnceAbsentAndUnheard) {
+  const Entity other = bus.CreateEntity();
+  EXPECT_FALSE(bus.Has<Frozen>(entity));
+  bus.Add<Frozen>(bus.CreateEntity());
+  Listen<ComponentAdded<Frozen>>("added", {.on = entity});
+  bus.Add<Frozen>(other);
+  EXPECT_EQ(Heard(), "");
+  const Frozen& frozen = bus.Add<Frozen>(entity);
+  EXPECT_EQ(Heard(), "added");
+  EXPECT_EQ(bus.Get<Frozen>(entity), &frozen);
+}
+
 TEST_F(Component, SharesTheKeyOfItsEntity) {
   EXPECT_EQ(bus.Add<Frozen>(alice.entity()).key(), "alice");
 }

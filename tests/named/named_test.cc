@@ -226,7 +226,7 @@ TEST_F(NamesAtTheLimits, ALoopIsReportedByName) {
 
 TEST_F(NamesAtTheLimits, StringsCountTowardsTheQueue) {
   EXPECT_FALSE(kHeal.Post(bus, {std::string(2 << 20, 'x')}));
-  ExpectOneError("max_queued_bytes");
+  ExpectOneError("max_queued_bytes (1048576), so heal is refused");
   EXPECT_TRUE(kHeal.Post(bus, {"short"}));
 }
 

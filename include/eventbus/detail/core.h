@@ -112,7 +112,7 @@ class Core : public ListenerHost {
   // Does what had to wait for the outermost delivery to end.
   virtual void Settle() noexcept = 0;
 
-  virtual bool Post(Envelope envelope) = 0;  // Moves the event.
+  virtual bool Post(Envelope&& envelope) = 0;  // Moves the event.
   virtual void ReportFullQueue(const EventType& type) = 0;
   virtual std::size_t Flush() = 0;
   virtual std::size_t Pending() const = 0;
@@ -127,8 +127,9 @@ class Core : public ListenerHost {
 
   virtual bool Register(const Schema& schema) = 0;
   virtual void Unregister(const Schema& schema, bool accepted) noexcept = 0;
-  // Both are valid until a registration begins or ends.
+  // These are valid until a registration begins or ends.
   virtual const EventType* FindRegistered(std::uint64_t id) const = 0;
+  virtual const EventType* FindRegistered(std::string_view name) const = 0;
   virtual std::span<const Schema* const> RegisteredSchemas() const = 0;
   // Whatever keeps pointers into registered schemas forgets them when this count changes.
   virtual std::uint64_t EndedRegistrations() const = 0;

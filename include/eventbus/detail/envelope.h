@@ -57,6 +57,9 @@ struct Envelope {
     if (!to.is_global()) origin.key = to;
   }
 
+  std::string_view name() const {
+    return type->name_of != nullptr ? type->name_of(event) : type->name;
+  }
   bool global() const { return !target && !origin.key; }
 
   const EventType* type;

@@ -60,6 +60,7 @@ struct ModelAccess {
 
   static Models& Bind(Children& children, const FieldOfModel& field) {
     static_cast<FieldOfModel&>(children) = field;
+    children.shape = RowOf(field).type->shape;
     Children** last = &StateOf(*field.owner).children;
     while (*last != nullptr) last = &(*last)->next;
     *last = &children;
@@ -209,6 +210,11 @@ constexpr ModelField FieldRow(const FieldType& type, const ModelType* child = nu
   ModelField row{&type, child, {&E::kType}, E::Owner::kFieldTraits[E::kField].silent};
   if constexpr (std::is_void_v<typename E::value_type>) {
     row.event.raise = [](Model& model) { Raise<E>(model); };
+    row.announce = [](Model& model) {
+      Dispatcher& dispatcher = *StateOf(model).dispatcher;
+      if (dispatcher.in_change || dispatcher.changes_wait) return Raise<E>(model);
+      SendChange(dispatcher, model.entity(), E());
+    };
   }
   return row;
 }

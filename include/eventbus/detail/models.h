@@ -49,6 +49,7 @@ struct Children : FieldOfModel {
     return index < size ? entries[head + index].model : nullptr;
   }
 
+  Shape shape = Shape::kValue;  // The field's.
   std::vector<Entry> entries;
   std::size_t head = 0;
   std::size_t size = 0;

@@ -123,6 +123,10 @@ constexpr Container CollectionContainer() {
       map.erase(moved_key);
       return &map.emplace(std::move(moved_key), typename Member::mapped_type{}).first->second;
     };
+    container.find = [](const void* member, const void* key) -> const void* {
+      const auto found = As<Member>(member).find(As<typename Member::key_type>(key));
+      return found != As<Member>(member).end() ? &found->second : nullptr;
+    };
   } else {
     using Value = typename Member::value_type;
     container.for_each = [](const void* member, Container::Visitor visit, void* context) {
