@@ -173,11 +173,20 @@ class Generator {
     }
   }
 
-  // Listeners that only make a list long.
+  // One long list, with a listener in it that does something, and a send to it.
   Step AnyCrowd() {
-    Step subscribe = MakeStep(Verb::kSubscribe, /*inside=*/false, 0);
-    subscribe.body.clear();
-    return {.verb = Verb::kRepeat, .n = {Among({6, 30}) + Count(6)}, .body = {subscribe}};
+    Step actor = MakeStep(Verb::kSubscribe, /*inside=*/false, 0);
+    if (OneIn(2)) actor.type.spread = actor.at.n.spread = actor.n.spread = 0;
+    Step idle = actor;
+    idle.body.clear();
+    if (OneIn(2)) actor.body.push_back({Among<Verb>({Verb::kConsume, Verb::kStopImmediately})});
+    const auto crowd = [&](int count) {
+      return Step{.verb = Verb::kRepeat, .n = {count}, .body = {idle}};
+    };
+    Step send = MakeStep(Verb::kSend, /*inside=*/false, 0);
+    if (actor.type.least < kBeforeDestroy) send = {Verb::kSend, actor.type, actor.at};
+    return {.verb = Verb::kTry,
+            .body = {crowd(Count(5)), actor, crowd(Among({0, 30}) + Count(6)), send}};
   }
 
   Step AnyStep(bool inside, int nesting) {
