@@ -22,7 +22,8 @@ struct EnetOptions {
   std::string host = "127.0.0.1";
   std::uint16_t port = 0;        // A server with 0 takes a free one.
   std::size_t max_clients = 64;  // Of a server; at most 4,095.
-  // A peer that answers nothing for this long is lost. Each side answers only inside Bus::Flush.
+  // A peer that answers nothing for this long is lost at ENet's next attempt, which may be as long
+  // again. Each side answers only inside Bus::Flush. More than a day counts as a day.
   std::chrono::milliseconds timeout{30'000};
   // How long the destructor may wait for peers to acknowledge what was sent last.
   std::chrono::milliseconds linger{500};

@@ -3,6 +3,7 @@
 #include <enet/enet.h>
 
 #include <algorithm>
+#include <chrono>
 #include <deque>
 #include <span>
 #include <utility>
@@ -20,6 +21,8 @@ constexpr std::size_t kPacketBytes = 1360;
 constexpr std::size_t kLargestPacketHeard = 65'536;
 // One channel keeps reliable and unreliable packets in one order.
 constexpr std::size_t kChannels = 1;
+// ENet counts milliseconds in 32 bits, and cannot compare times that are further apart than this.
+constexpr std::chrono::milliseconds kLongestWait = std::chrono::hours(24);
 
 struct HostDeleter {
   void operator()(ENetHost* host) const {
@@ -50,8 +53,8 @@ class EnetHost final : public EnetTransport {
       : slots_(host->peerCount),
         host_(std::move(host)),
         port_(port),
-        timeout_(static_cast<enet_uint32>(options.timeout.count())),
-        linger_(options.linger) {
+        timeout_(static_cast<enet_uint32>(std::min(options.timeout, kLongestWait).count())),
+        linger_(std::min(options.linger, kLongestWait)) {
     host_->maximumPacketSize = kLargestPacketHeard;
   }
 
@@ -204,6 +207,8 @@ enum class Role { kServer, kClient };
 
 absl::StatusOr<std::unique_ptr<EnetTransport>> MakeTransport(Role role,
                                                              const EnetOptions& options) {
+  // ENet would take 0 to mean its own defaults.
+  if (options.timeout.count() <= 0) return absl::InvalidArgumentError("timeout must be positive");
   if (enet_initialize() != 0) return absl::UnavailableError("ENet could not start");
   ENetAddress address{.host = ENET_HOST_ANY, .port = options.port};
   const bool resolved = enet_address_set_host(&address, options.host.c_str()) == 0;

@@ -11,6 +11,7 @@ namespace {
 
 // Tiny packets cost about as much to handle as this many bytes.
 constexpr std::size_t kLeastPacketCost = 64;
+constexpr std::size_t kLeastPacketCapacity = 64;  // As Transport::max_packet_bytes promises.
 
 absl::Status ReadGoodbye(ByteReader body) {
   constexpr auto kLastCode = static_cast<std::uint64_t>(absl::StatusCode::kUnauthenticated);
@@ -27,7 +28,7 @@ Endpoint::Endpoint(Bus& bus, std::unique_ptr<Transport> transport, RelayLimits l
       transport_(std::move(transport)),
       limits_(std::move(limits)),
       drops_(limits_, stats_) {
-  if (transport_ == nullptr || transport_->max_packet_bytes() < 64) {
+  if (transport_ == nullptr || transport_->max_packet_bytes() < kLeastPacketCapacity) {
     Abort("a relay needs a transport that carries packets of at least 64 bytes");
   }
 }
@@ -48,6 +49,7 @@ Link& Endpoint::LinkOf(Connection connection) {
 
 void Endpoint::BeforeFlush() {
   const auto keep = shared_from_this();
+  if (std::exchange(flush_began_, true)) SendGathered();
   const Time now = limits_.clock();
   for (auto& [connection, link] : links_) {
     link.event_allowance.Refill(now);
@@ -69,6 +71,11 @@ void Endpoint::BeforeFlush() {
 
 void Endpoint::AfterFlush() {
   const auto keep = shared_from_this();
+  flush_began_ = false;
+  SendGathered();
+}
+
+void Endpoint::SendGathered() {
   for (auto& [connection, link] : links_) link.SendBatch();
   transport_->Flush();
   ReportOverdue(limits_.clock());

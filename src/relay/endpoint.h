@@ -75,6 +75,7 @@ class Endpoint : public Layer {
   void DroppedPacket(const Link& from, Drop reason, const char* why);
   void Sweep();
   void CountIfLost(const Link& link);
+  void SendGathered();
   void ReportOverdue(Time now);
 
   std::unique_ptr<Transport> transport_;
@@ -83,6 +84,8 @@ class Endpoint : public Layer {
   DropLog drops_;
   std::map<Connection, Link> links_;
   std::string payload_;
+  bool flush_began_ =
+      false;  // Still set after a Flush that threw, whose packets have yet to leave.
 
   // The packet being delivered. If a listener throws, the next Flush goes on from there.
   std::string inbox_;

@@ -41,7 +41,9 @@ class ServerEndpoint final : public Endpoint {
     return attached() && ownership_.Set(entity, owner);
   }
 
-  Peer OwnerOf(Entity entity) const { return attached() ? ownership_.Of(entity) : kServer; }
+  Peer OwnerOf(Entity entity) const {
+    return attached() ? ownership_.Of(entity).value_or(kServer) : kServer;
+  }
 
   Outcome SendExcept(std::optional<Peer> skipped, const Where& target, const EventType& type,
                      const void* event) {
@@ -101,10 +103,12 @@ class ServerEndpoint final : public Endpoint {
       NotSent(*envelope.type, "its target's key has no entity, and so no owner");
       return false;
     }
-    const Peer owner = ownership_.Of(envelope.target);
+    const std::optional<Peer> owner = ownership_.Of(envelope.target);
     if (owner == kServer) return true;
-    if (Link* link = Find(owner); link == nullptr) {
-      NotSent(*envelope.type, absl::StrCat("its target's owner, peer ", owner.value, ", is away"));
+    if (!owner) {
+      NotSent(*envelope.type, "its target died so long ago that its owner is forgotten");
+    } else if (Link* link = Find(*owner); link == nullptr) {
+      NotSent(*envelope.type, absl::StrCat("its target's owner, peer ", owner->value, ", is away"));
     } else if (const std::optional<EventFrame> frame = FrameOf(envelope)) {
       link->Add(*frame, ReliabilityOf(*envelope.type));
     }

@@ -147,8 +147,10 @@ absl::StatusOr<Prologue> RecordReader::Start() {
   if (!bytes.ok()) return bytes.status();
   ByteReader body(*bytes);
   if (body.Fixed<std::uint8_t>() != kPrologue) body.Fail();
+  const std::uint64_t type_count = body.Varint();
+  if (type_count > kMaxTypes) return Damaged("it lists more than 65,536 types");
   Prologue prologue;
-  for (std::uint64_t left = body.Varint(); left > 0 && body.ok(); --left) {
+  while (prologue.types.size() < type_count && body.ok()) {
     if (prologue.types.emplace_back(body.Sized()).empty()) body.Fail();
   }
   prologue.header = body.Rest();

@@ -23,6 +23,8 @@
 namespace eventbus::detail {
 
 constexpr std::size_t kMaxRecordBytes = (std::size_t{1} << 24) - 1;
+// A name takes far more memory than its two bytes in a file.
+constexpr std::size_t kMaxTypes = 65'536;
 
 // The first record.
 struct Prologue {

@@ -32,7 +32,8 @@ class RecorderLayer final : public Layer {
   }
 
   void BeforeFlush() override {
-    if (flush_began_) EndTick();
+    const auto keep = shared_from_this();
+    if (flush_began_) AfterFlush();
     flush_began_ = true;
   }
 
@@ -72,7 +73,8 @@ class RecorderLayer final : public Layer {
 
   void Record(const Envelope& envelope) {
     constexpr std::size_t kMostBuffered = 1 << 20;
-    if (flush_began_ && !parts().queue.flushing()) EndTick();
+    const bool ends_tick = flush_began_ && !parts().queue.flushing();
+    if (ends_tick) EndTick();
     Input& input = inputs_.find(envelope.type->traits.id)->second;
     Entry entry{.type = input.index,
                 .place_in_queue = PlaceInQueue(envelope),
@@ -80,7 +82,7 @@ class RecorderLayer final : public Layer {
                 .skips_entities = envelope.origin.skips_entities};
     const absl::Status fault = Write(envelope, entry);
     if (fault.ok()) [[likely]] {
-      if (!buffered_ || writer_->unflushed_bytes() > kMostBuffered) Flush();
+      if (!buffered_ || ends_tick || writer_->unflushed_bytes() > kMostBuffered) Flush();
       return;
     }
     const auto keep = shared_from_this();
@@ -157,6 +159,9 @@ namespace {
 absl::Status CheckInputs(const RecorderOptions& options) {
   if (options.inputs.empty()) {
     return absl::InvalidArgumentError("a recorder needs `inputs`, such as Inputs<Move, Fire>()");
+  }
+  if (options.inputs.size() > detail::kMaxTypes) {
+    return absl::InvalidArgumentError("a recorder takes at most 65,536 `inputs`");
   }
   if (std::ranges::all_of(options.inputs, detail::CanBeInput)) return absl::OkStatus();
   return absl::InvalidArgumentError("only a schema's triggers and notifications are recorded");

@@ -121,6 +121,11 @@ TEST_F(Enet, ASilentClientIsLost) {
   ExpectOneError("it was lost");
 }
 
+TEST_F(Enet, ATimeoutThatEnetWouldIgnoreIsRefused) {
+  EXPECT_EQ(ListenWithEnet({.timeout = milliseconds(0)}).status(),
+            absl::InvalidArgumentError("timeout must be positive"));
+}
+
 TEST_F(Enet, AClientSaysWhenNobodyAnswers) {
   const std::unique_ptr<EnetTransport> deaf = *ListenWithEnet();
   const Machine& a =

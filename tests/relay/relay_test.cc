@@ -154,6 +154,26 @@ TEST_F(Relay, APostedEventOutlivesItsTarget) {
   EXPECT_EQ(Heard(), "host:1 a:1 a:2 b:1");
 }
 
+TEST_F(Relay, APostersEventForALongDeadEntityReachesNobodyButItsOwner) {
+  const auto live_and_die = [&](std::optional<Peer> owner) {
+    const Entity entity = Spawn(1, owner);
+    bus.Destroy(entity);
+    for (int i = 0; i < 3; ++i) Exchange();
+    return entity;
+  };
+  const Entity forgotten = live_and_die(a.relay->self());
+  const Entity remembered = live_and_die(b.relay->self());
+  const Entity hosts = live_and_die(std::nullopt);
+  ASSERT_EQ(forgotten.index(), hosts.index());
+  Poster poster = bus.MakePoster();
+  poster.Post(forgotten, Hint({.value = 1}));
+  poster.Post(remembered, Hint({.value = 2}));
+  poster.Post(hosts, Hint({.value = 3}));
+  Exchange();
+  EXPECT_EQ(Heard(), "host:3 b:2");
+  ExpectOneError("game.Hint was not relayed: its target died so long ago");
+}
+
 TEST_F(Relay, WhatAModelsChangeCausesLeavesInTheSameFlush) {
   On<Changed<game::Fuse>>({}, [&] { Explosion::Send(bus, {.value = 1}); });
   bus.Add<game::Fuse>(bus.CreateEntity()).set_lit(true);
@@ -252,6 +272,17 @@ TEST_F(Relay, TheRestOfAPacketSurvivesAListenersException) {
   EXPECT_THROW(bus.Flush(), std::runtime_error);
   bus.Flush();
   EXPECT_EQ(Heard(), "host:1 host:2");
+}
+
+TEST_F(Relay, EventsLeaveThoughEveryFlushThrows) {
+  On<game::Secret>({.priority = kHigh}, [] { throw std::runtime_error("always"); });
+  Explosion::Send(bus, {.value = 1});
+  for (int i = 0; i < 2; ++i) {
+    game::Secret::Post(bus);
+    EXPECT_THROW(bus.Flush(), std::runtime_error);
+  }
+  a.bus.Flush();
+  EXPECT_EQ(Heard(), "host:1 a:1");
 }
 #endif
 

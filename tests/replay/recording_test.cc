@@ -9,6 +9,8 @@
 #include <sstream>
 #include <stdexcept>
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "eventbus/memory_network.h"
@@ -249,6 +251,15 @@ TEST_F(Recording, AFlushThatThrowsEndsItsTick) {
   EXPECT_EQ(game.history, live.history);
   EXPECT_EQ(player.tick(), 4U);
 }
+
+TEST_F(Recording, ABufferedRecorderWritesThoughEveryFlushThrows) {
+  const Recorder recorder = Record({.inputs = Inputs<Press>(), .buffered = true});
+  const Subscription bug = Effect::Subscribe(live.bus, [] { throw std::runtime_error("always"); });
+  Press::Send(live.bus, GameId{9}, {.value = 1});
+  for (int i = 0; i < 2; ++i) EXPECT_THROW(live.EndTick(), std::runtime_error);
+  EXPECT_THAT(Replay(disk.saved), testing::StartsWith("press1g9 "));
+  ExpectOneError("cut short");
+}
 #endif
 
 TEST_F(Recording, AnInputThatOnLeaveSendsKeepsItsPlace) {
@@ -324,6 +335,19 @@ TEST_F(Recording, AFileThatCannotBePlayedIsRefusedWithItsReason) {
   EXPECT_THAT(
       Player::Open(bus, std::make_unique<std::istringstream>(disk.saved)).status().ToString(),
       HasSubstr("has replay.Press, which is no trigger or notification of a schema"));
+}
+
+TEST_F(Recording, AListOfTypesPastTheLimitIsRefusedBeforeItIsRead) {
+  RecorderOptions options{.inputs = std::vector(65'537, &Press::kType)};
+  EXPECT_THAT(Recorder::Create(live.bus, disk.Open(), options).status().ToString(),
+              HasSubstr("at most 65,536"));
+  options.inputs.pop_back();
+  ASSERT_TRUE(Record(options).Finish().ok());
+  EXPECT_TRUE(Open(live, disk.saved).ok());
+  // A whole record, with its checksum, that announces 65,537 names.
+  const std::string_view record("\x04\0\0\xa1\x01\x81\x80\x04\x9c\x95\xe1\x45", 12);
+  EXPECT_THAT(Open(live, disk.saved.substr(0, 12).append(record)).status().ToString(),
+              HasSubstr("it lists more than 65,536 types"));
 }
 
 TEST_F(Recording, AFullDiskIsReportedOnceAndTheGameGoesOn) {
