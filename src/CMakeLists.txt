@@ -14,6 +14,7 @@ eventbus_add_library(eventbus
     core/list_order.cc
     core/list_pool.cc
     core/listeners.cc
+    core/listeners_add.cc
     core/lists.cc
     core/owners.cc
     core/queue.cc

@@ -33,8 +33,8 @@ struct Channel : ChannelLists {
   EVENTBUS_ALWAYS_INLINE SlotList* At(Place place) const { return RefAt(place).get(); }
 
   EVENTBUS_ALWAYS_INLINE ListRef RefAt(Place place) const {
-    if (IsEntity(place)) return on_entity.Find(place);
-    return place == kGlobalPlace ? global : bus_wide;
+    if (place == kBusWidePlace) return bus_wide;
+    return place != kGlobalPlace ? on_entity.Find(place) : global;
   }
 
   bool has_entity_lists() const { return other_lists > (global ? 1U : 0U); }

@@ -1,5 +1,6 @@
 #include "src/core/list_pool.h"
 
+#include <bit>
 #include <new>
 #include <utility>
 
@@ -13,21 +14,24 @@ static_assert(sizeof(RetiredList) <= sizeof(SlotList));
 }  // namespace
 
 EVENTBUS_NOINLINE SlotList& ListPool::AllocateLong(std::size_t capacity) {
-  std::uint8_t size_class = SlotList::kShortClasses;
-  while (SlotList::CapacityOf(size_class) < capacity) ++size_class;
-  const std::size_t entries = SlotList::CapacityOf(size_class);
-  void* head =
-      ::operator new(sizeof(SlotList) + entries * (sizeof(Slot) + sizeof(Rank)), kAlignment);
-  return *::new (head) SlotList{.size_class = size_class};
+  // 12, 16, 24, 32, 48 and so on.
+  const std::size_t power = std::bit_ceil(capacity);
+  const std::size_t entries = capacity <= power / 4 * 3 ? power / 4 * 3 : power;
+  void* block = ::operator new(
+      sizeof(LongPrefix) + sizeof(SlotList) + entries * (sizeof(Slot) + sizeof(Rank)), kAlignment);
+  LongPrefix* prefix = ::new (block) LongPrefix{entries};
+  return *::new (prefix + 1) SlotList{.size_class = SlotList::kShortClasses};
 }
 
-void ListPool::FreeLong(void* head) noexcept { ::operator delete(head, kAlignment); }
+void ListPool::FreeLong(void* head) noexcept {
+  ::operator delete(static_cast<LongPrefix*>(head) - 1, kAlignment);
+}
 
 // Four lists at a time fill whole cache lines, so that none of one, two or four slots straddles
 // two.
 EVENTBUS_NOINLINE void ListPool::Refill(std::uint32_t size_class) {
   constexpr std::size_t kLists = 4;
-  const std::size_t capacity = SlotList::CapacityOf(size_class);
+  const std::size_t capacity = size_class + 1;
   if (slots_used_ + kLists * capacity > SlotList::kPlaneSlots) {
     slabs_.push_back(std::make_unique_for_overwrite<Slab>());
     slots_used_ = 0;

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <memory>
 #include <new>
 #include <utility>
@@ -31,7 +32,8 @@ class ListPool {
       Refill(size_class);
     }
     void* head = std::exchange(free_[size_class], free_[size_class]->next);
-    return *::new (head) SlotList{.size_class = size_class};
+    return *std::launder(
+        static_cast<SlotList*>(std::memcpy(head, &kEmpty[size_class], sizeof(SlotList))));
   }
 
   EVENTBUS_ALWAYS_INLINE void Free(SlotList& list) noexcept { Free(&list, list.size_class); }
@@ -41,6 +43,11 @@ class ListPool {
   void Free(RetiredList*& chain) noexcept;
 
  private:
+  // Copied as bytes, because a head whose bit-fields were set one by one is slow to read back.
+  static constexpr SlotList kEmpty[SlotList::kShortClasses] = {
+      {.size_class = 0}, {.size_class = 1}, {.size_class = 2}, {.size_class = 3},
+      {.size_class = 4}, {.size_class = 5}, {.size_class = 6}, {.size_class = 7}};
+
   struct alignas(64) Slab {
     std::byte planes[3][SlotList::kPlaneSlots * sizeof(Slot)];
   };

@@ -4,7 +4,6 @@
 #include <utility>
 #include <vector>
 
-#include "absl/cleanup/cleanup.h"
 #include "eventbus/detail/thunk.h"
 #include "eventbus/subscription.h"
 #include "src/core/runs.h"
@@ -25,6 +24,15 @@ EVENTBUS_ALWAYS_INLINE void Unbind(Channel& channel, Listener& listener) noexcep
   if (listener.boxed) ::operator delete(ObjectAt<void*>(listener.captures));
 }
 
+// Calls a listener whose slot holds a guard.
+EVENTBUS_ALWAYS_INLINE void CallPastGuard(Listener& listener, void* event, Delivery& delivery) {
+  const ListenerOps& ops = *listener.ops;
+  Slot pointer_to_listener;
+  ::new (pointer_to_listener.word) Listener*(&listener);
+  Slot* slot = ops.fits_in_slot ? reinterpret_cast<Slot*>(listener.captures) : &pointer_to_listener;
+  ops.thunk(slot, slot + 1, event, delivery);
+}
+
 }  // namespace
 
 Listeners::Listeners(Dispatcher& dispatcher, Channels& channels, Entities& entities, Keys& keys,
@@ -41,78 +49,6 @@ Listeners::Listeners(Dispatcher& dispatcher, Channels& channels, Entities& entit
 
 Listeners::~Listeners() {
   for (Harvest* each = harvest_; each != nullptr; each = each->outer) each->bus_ended = true;
-}
-
-EVENTBUS_ALWAYS_INLINE Listener& Listeners::Enlist(Channel& channel, Place place,
-                                                   const Newcomer& newcomer, std::uint16_t filter) {
-  const SubscribeOptions& options = newcomer.options;
-  const std::uint16_t site = sites_.NumberOf(newcomer.site);
-  const std::uint32_t index = table_.Reserve();
-  Listener& listener = table_[index];
-  Slot& slot =
-      lists_.Add(channel, place,
-                 {.sequence = next_sequence_, .priority = options.priority, .listener = index});
-
-  // Nothing below can fail.
-  const ListenerOps& ops = *newcomer.ops;
-  const bool once = newcomer.once;
-  const bool immediate = options.immediate;
-  const bool force = options.force;
-  const bool must_destroy = ops.destroy != nullptr;
-  const bool guarded = once || filter != 0;
-  if (guarded) {
-    slot.thunk = &RunGuarded;
-    ::new (slot.word) Guard{.listener = index, .filter = filter};
-  } else {
-    slot.thunk = ops.thunk;
-    ::new (slot.word) Listener*(&listener);
-  }
-  table_.Take(listener);
-  listener.ops = &ops;
-  listener.slot = &slot;
-  listener.owner = newcomer.owner;
-  listener.channel = channel.number;
-  listener.place = place;
-  listener.site = site;
-  listener.guarded = guarded;
-  listener.paused = false;
-  listener.once = once;
-  listener.immediate = immediate;
-  listener.force = force;
-  listener.boxed = false;
-  listener.must_destroy = must_destroy;
-  channel.latest_sequence = std::exchange(next_sequence_, next_sequence_ + 2);
-  ++channel.listeners;
-  ++channel.unreleased;
-  if (immediate) ++channel.immediate_listeners;
-  if (force) ++channel.forcing_listeners;
-  return listener;
-}
-
-Listener& Listeners::AddBusWide(Channel& channel, const Newcomer& newcomer, std::uint16_t filter) {
-  return Enlist(channel, kBusWidePlace, newcomer, filter);
-}
-
-EVENTBUS_NOINLINE Listener& Listeners::AddAt(Channel& channel, Place place,
-                                             const Newcomer& newcomer, std::uint16_t filter) {
-  return Enlist(channel, place, newcomer, filter);
-}
-
-// For a listener that needs a box, or a place in the index of owners.
-Listener& Listeners::AddWithExtras(Channel& channel, Place place, const Newcomer& newcomer,
-                                   std::uint16_t filter) {
-  const Owners::Claim claim{newcomer.owner, place, channel.number, table_.Reserve()};
-  void* const box = newcomer.ops->box_size != 0 ? ::operator new(newcomer.ops->box_size) : nullptr;
-  absl::Cleanup undo = [&] {
-    owners_.Remove(claim);
-    ::operator delete(box);
-  };
-  if (owners_.Tracks(claim.owner)) owners_.Add(claim);
-  Listener& listener = AddAt(channel, place, newcomer, filter);
-  std::move(undo).Cancel();
-  listener.boxed = box != nullptr;
-  ::new (listener.captures) void*(box);
-  return listener;
 }
 
 void Listeners::SetPaused(Listener& listener, bool paused) {
@@ -133,7 +69,7 @@ void Listeners::RunGuarded(Slot* slot, Slot* end, void* event, Delivery& deliver
     }
     const Guard& guard = ObjectAt<Guard>(slot->word);
     if (sieve.Passes(guard.filter) || self.filters_.HasEach(guard.filter, entity)) {
-      self.Call(self.table_[guard.listener], event, delivery);
+      Call(self.table_[guard.listener], event, delivery);
       if (delivery.halted) return;
     }
     if (++slot == end) return;
@@ -170,19 +106,20 @@ EVENTBUS_ALWAYS_INLINE void Listeners::Dismiss(Channel& channel, Listener& liste
   lists_.Bury(channel, listener);
 }
 
-EVENTBUS_NOINLINE void Listeners::EndOnce(Listener& listener) noexcept {
-  Linger(Unlink(listener), listener);
+// The thunk of a `once` listener that has no filter, or has passed it.
+EVENTBUS_NOINLINE void Listeners::RunOnce(Slot* slot, Slot* end, void* event, Delivery& delivery) {
+  Listeners& self = *delivery.dispatcher->listeners;
+  Listener& listener = self.table_[ObjectAt<Guard>(slot->word).listener];
+  if (listener.ops->accepts == nullptr || listener.ops->accepts(listener, event)) {
+    self.Linger(self.Unlink(listener), listener);
+  }
+  CallPastGuard(listener, event, delivery);
+  if (!delivery.halted && ++slot != end) slot->thunk(slot, end, event, delivery);
 }
 
 inline void Listeners::Call(Listener& listener, void* event, Delivery& delivery) {
-  const ListenerOps& ops = *listener.ops;
-  if (listener.once && (ops.accepts == nullptr || ops.accepts(listener, event))) {
-    EndOnce(listener);
-  }
-  Slot pointer_to_listener;
-  ::new (pointer_to_listener.word) Listener*(&listener);
-  Slot* slot = ops.fits_in_slot ? reinterpret_cast<Slot*>(listener.captures) : &pointer_to_listener;
-  ops.thunk(slot, slot + 1, event, delivery);
+  if (listener.once) return RunOnce(listener.slot, listener.slot + 1, event, delivery);
+  CallPastGuard(listener, event, delivery);
 }
 
 void Listeners::End(Listener& listener) noexcept {

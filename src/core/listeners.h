@@ -102,6 +102,7 @@ class Listeners {
     std::uint16_t filter;  // 0 for none.
   };
 
+  static void RunOnce(Slot* slot, Slot* end, void* event, Delivery& delivery);
   static void RunGuarded(Slot* slot, Slot* end, void* event, Delivery& delivery);
 
   // Each of the first two is a flat copy of Enlist.
@@ -111,8 +112,7 @@ class Listeners {
                           std::uint16_t filter);
   Listener& Enlist(Channel& channel, Place place, const Newcomer& newcomer, std::uint16_t filter);
 
-  void Call(Listener& listener, void* event, Delivery& delivery);
-  void EndOnce(Listener& listener) noexcept;
+  static void Call(Listener& listener, void* event, Delivery& delivery);
   void Disown(Channel& channel, Listener& listener) noexcept;
   Channel& Unlink(Listener& listener) noexcept;
   void End(Listener& listener) noexcept;

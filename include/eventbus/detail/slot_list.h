@@ -5,7 +5,7 @@
 // list's head and the slots' ranks are elsewhere, at addresses that follow from the slots' own:
 //
 //   a short list, in a slab of three planes    | slots ... | ranks ... | heads ... |
-//   a long list, in an allocation of its own   | head | slots | ranks |
+//   a long list, in an allocation of its own   | capacity | head | slots | ranks |
 #ifndef EVENTBUS_DETAIL_SLOT_LIST_H_
 #define EVENTBUS_DETAIL_SLOT_LIST_H_
 
@@ -28,25 +28,29 @@ struct Rank {
   std::uint32_t listener;  // An index into the bus's table of Listeners.
 };
 
+struct alignas(Slot) LongPrefix {
+  std::size_t capacity;
+};
+
 // The head of a list whose slots are in delivery order.
 struct alignas(Slot) SlotList {
   static constexpr std::uint32_t kShortClasses = 8;
   static constexpr std::ptrdiff_t kPlaneSlots = 512;
 
-  // 1 to 8, then 12, 16, 24, 32, 48 and so on.
-  static constexpr std::size_t CapacityOf(std::uint32_t size_class) {
-    if (size_class < kShortClasses) return size_class + 1;
-    return std::size_t{size_class % 2 == 0 ? 12U : 16U} << (size_class - kShortClasses) / 2;
-  }
-
+  // A short list's class is its capacity less one. All long lists have the class after the last.
   bool is_short() const { return size_class < kShortClasses; }
-  std::size_t capacity() const { return CapacityOf(size_class); }
+  std::size_t capacity() const {
+    return is_short() ? size_class + std::size_t{1} : long_capacity();
+  }
+  std::size_t long_capacity() const {
+    return reinterpret_cast<const LongPrefix*>(this)[-1].capacity;
+  }
 
   Slot* slots_begin() {
     return reinterpret_cast<Slot*>(is_short() ? this - 2 * kPlaneSlots : this + 1);
   }
   Rank* ranks_begin() {
-    return reinterpret_cast<Rank*>(slots_begin() + (is_short() ? kPlaneSlots : capacity()));
+    return reinterpret_cast<Rank*>(slots_begin() + (is_short() ? kPlaneSlots : long_capacity()));
   }
 
   std::uint32_t size = 0;
@@ -55,7 +59,7 @@ struct alignas(Slot) SlotList {
   std::uint32_t next_channel : 24 = 0;
   std::uint32_t size_class : 8 = 0;
   std::uint32_t previous_channel : 24 = 0;
-  std::uint32_t unsorted : 8 = 0;  // Leaves no spare bits, so that a head is written whole.
+  std::uint32_t unsorted : 8 = 0;
 };
 
 static_assert(sizeof(Rank) == sizeof(Slot) && sizeof(SlotList) == sizeof(Slot));
@@ -84,8 +88,8 @@ class ListRef {
 
   // Leaves the head of a short list out of the cache.
   EVENTBUS_ALWAYS_INLINE Rank* ranks() const {
-    return reinterpret_cast<Rank*>(
-        begin() + (short_size() != 0 ? std::size_t{SlotList::kPlaneSlots} : (**this).capacity()));
+    return reinterpret_cast<Rank*>(begin() + (short_size() != 0 ? std::size_t{SlotList::kPlaneSlots}
+                                                                : (**this).long_capacity()));
   }
 
   EVENTBUS_ALWAYS_INLINE SlotList& operator*() const {
