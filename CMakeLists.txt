@@ -31,7 +31,7 @@ endif()
 
 include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
-include(cmake/wire.cmake)
+include(cmake/optional_libraries.cmake)
 include(cmake/targets.cmake)
 include(cmake/eventbus_generate.cmake)
 set_property(GLOBAL PROPERTY EVENTBUS_PROTO_DIR "${PROJECT_SOURCE_DIR}/proto")

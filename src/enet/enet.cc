@@ -1,3 +1,5 @@
+// A Transport over one ENet host, for a server or a client.
+
 #include "eventbus/enet.h"
 
 #include <enet/enet.h>

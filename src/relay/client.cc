@@ -3,7 +3,6 @@
 #include <utility>
 #include <vector>
 
-#include "absl/strings/str_cat.h"
 #include "eventbus/relay.h"
 #include "src/relay/endpoint.h"
 

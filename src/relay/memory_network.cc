@@ -1,3 +1,5 @@
+// Transports that put each packet straight into the other end's inbox.
+
 #include "eventbus/memory_network.h"
 
 #include <cstdint>

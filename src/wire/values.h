@@ -4,7 +4,6 @@
 
 #include <utf8/core.h>
 
-#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>

@@ -83,6 +83,13 @@ TEST_F(Relay, AnEventSentTheWrongWayOrWithNoRouteStaysLocal) {
   EXPECT_EQ(Heard(), "a:4");
 }
 
+TEST_F(Relay, AnEventLeavesBeforeLocalListenersRun) {
+  std::uint64_t sent_by_then = 0;
+  On<Explosion>({.priority = kCritical}, [&] { sent_by_then = server->stats().events_sent; });
+  Explosion::Send(bus);
+  EXPECT_EQ(sent_by_then, 2U);
+}
+
 TEST_F(Relay, TheInstigatorCanBeLeftOut) {
   On<Fire>({}, [&](const Fire&, auto& context) {
     server->SendExcept(context.peer(), context.target(), Explosion({.value = 2}));
