@@ -17,7 +17,8 @@ void RunStandIns(Slot* slot, Slot* end, void* event, Delivery& delivery) {
       real->thunk(real, real + 1, event, delivery);
       if (delivery.halted) return;
     }
-  } while (++slot != end && slot->thunk == &RunStandIns<kMirror>);
+    ++slot;
+  } while (slot != end && slot->thunk == &RunStandIns<kMirror>);
   if constexpr (kMirror) delivery.current = {};
   if (slot != end) slot->thunk(slot, end, event, delivery);
 }
