@@ -118,13 +118,6 @@ class Includes {
   std::set<std::string> others_;
 };
 
-// Many headers may define one well-known type.
-std::string Once(const Type& type, const std::string& code) {
-  if (!type.file->well_known) return code;
-  return absl::Substitute("\n#ifndef $0\n#define $0$1#endif\n",
-                          "EVENTBUS_WELL_KNOWN_" + type.cpp_name, code);
-}
-
 // Protobuf's own comments differ between its versions, and are long.
 std::string CommentOn(const Declaration& declaration, const Type& type, absl::string_view indent) {
   return type.file->well_known ? "" : Comment(declaration.comment, indent);
@@ -136,7 +129,7 @@ class TypeEmitter {
 
   std::string Emit(const Definitions& definitions) const {
     std::string code;
-    for (const Enum* type : definitions.enums) code += Once(*type, EmitEnum(*type));
+    for (const Enum* type : definitions.enums) code += Once(*type, "TYPE", EmitEnum(*type));
     std::string declarations;
     for (const Message* message : definitions.messages) {
       if (message->external) {
@@ -159,7 +152,7 @@ class TypeEmitter {
   std::string EmitCluster(const Cluster& cluster) const {
     std::string code;
     for (const Message* message : cluster) {
-      if (!message->external) code += Once(*message, EmitStruct(*message));
+      if (!message->external) code += Once(*message, "TYPE", EmitStruct(*message));
     }
     for (const Message* message : cluster) {
       if (message->event) code += EmitEvent(*message, parameters_);

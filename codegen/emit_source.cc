@@ -7,6 +7,7 @@
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
 #include "absl/strings/substitute.h"
 #include "codegen/containment.h"
 #include "codegen/cpp_text.h"
@@ -62,17 +63,27 @@ std::string AddressOfTable(const Message& message) {
   return "&" + Qualify(*message.file, TableOf(message));
 }
 
-// The rows of a type's table are in a namespace of their own, where no schema's name can meet them.
-std::string OwnNamespace(const Type& type) {
-  return (type.file->well_known ? "well_known_" : "rows_of_") + type.cpp_name;
+// The rows of each table are in a namespace of their own, such as `in_combat::rows_of_Point`. No
+// schema's name can meet them there, and nor can another source's rows in a unity build.
+std::string OwnNamespace(const File& file, absl::string_view owner) {
+  std::string path;
+  for (const absl::string_view part : absl::StrSplit(file.cpp_namespace, "::", absl::SkipEmpty())) {
+    absl::StrAppend(&path, "in_", part, "::");
+  }
+  return absl::StrCat(path, "rows_of_", owner);
 }
 
-std::string InOwnNamespace(const Type& type, absl::string_view code) {
-  return absl::Substitute("\nnamespace $0 {\n$1}  // namespace $0\n", OwnNamespace(type), code);
+std::string InOwnNamespace(const File& file, absl::string_view owner, absl::string_view code) {
+  return absl::Substitute("\nnamespace $0 {\n$1}  // namespace $0\n", OwnNamespace(file, owner),
+                          code);
+}
+
+std::string PrivateName(const File& file, absl::string_view owner, absl::string_view name) {
+  return absl::StrCat("::eventbus::detail::", OwnNamespace(file, owner), "::", name);
 }
 
 std::string PrivateName(const Type& type, absl::string_view name) {
-  return absl::StrCat("::eventbus::detail::", OwnNamespace(type), "::", name);
+  return PrivateName(*type.file, type.cpp_name, name);
 }
 
 std::string DefaultName(const Field& field) { return absl::StrCat("kDefault", field.number); }
@@ -172,7 +183,7 @@ std::string Rows(const Message& message) {
   if (!message.fields.empty()) code += FieldRows(message, /*live=*/false);
   if (HasOwnStorage(message)) code += FieldRows(message, /*live=*/true);
   if (message.is_model) code += EmitModelRows(message);
-  return InOwnNamespace(message, code);
+  return InOwnNamespace(*message.file, message.cpp_name, code);
 }
 
 std::string Rows(const Enum& type) {
@@ -180,7 +191,8 @@ std::string Rows(const Enum& type) {
   for (const Enumerator& value : type.values) {
     absl::SubstituteAndAppend(&rows, "    {$0, $1},\n", StringLiteral(value.name), value.number);
   }
-  return InOwnNamespace(type, absl::Substitute("constexpr EnumValue kValues[] = {\n$0};\n", rows));
+  return InOwnNamespace(*type.file, type.cpp_name,
+                        absl::Substitute("constexpr EnumValue kValues[] = {\n$0};\n", rows));
 }
 
 std::string Table(const Enum& type) {
@@ -254,8 +266,8 @@ std::string Unexported(absl::string_view name, absl::string_view code) {
 
 std::string EmitSource(const Output& output) {
   const File& file = output.file;
-  const auto rows_of = [](const auto& type) { return Rows(type); };
-  const auto table_of = [](const auto& type) { return Table(type); };
+  const auto rows_of = [](const auto& type) { return Once(type, "ROWS", Rows(type)); };
+  const auto table_of = [](const auto& type) { return Once(type, "TABLE", Table(type)); };
   const auto declaration_of = []<class T>(const T& type) {
     return absl::Substitute("\nextern const $0 $1;",
                             std::is_same_v<T, Enum> ? "EnumType" : "MessageType", TableName(type));
@@ -271,16 +283,19 @@ std::string EmitSource(const Output& output) {
   }
   Designators schema;
   schema.Add("file", StringLiteral(file.path));
+  std::string lists;
   if (!events.empty()) {
-    absl::StrAppend(&rows, "\nconstexpr const EventType* kEvents[] = {\n", events, "};\n");
-    schema.Add("events", "::eventbus::detail::kEvents");
+    absl::StrAppend(&lists, "constexpr const EventType* kEvents[] = {\n", events, "};\n");
+    schema.Add("events", PrivateName(file, file.schema_name, "kEvents"));
   }
   if (!models.empty()) {
-    absl::StrAppend(&rows, "\nconstexpr const ModelType* kModels[] = {\n", models, "};\n");
-    schema.Add("models", "::eventbus::detail::kModels");
+    absl::StrAppend(&lists, "constexpr const ModelType* kModels[] = {\n", models, "};\n");
+    schema.Add("models", PrivateName(file, file.schema_name, "kModels"));
   }
+  if (!lists.empty()) rows += InOwnNamespace(file, file.schema_name, lists);
 
-  // Each source has its own tables of the well-known types, which may refer to each other.
+  // Each translation unit has its own tables of the well-known types, which may refer to each
+  // other.
   const std::string body =
       absl::StrCat(Unexported(kWellKnownNamespace, ForEachType(output.well_known, declaration_of)),
                    Unexported("eventbus::detail", rows),

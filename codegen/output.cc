@@ -124,6 +124,12 @@ std::string InNamespace(const File& file, absl::string_view code) {
   return absl::StrCat("\n", name, " {\n", code, "\n}  // ", name, "\n");
 }
 
+std::string Once(const Type& type, absl::string_view part, const std::string& code) {
+  if (!type.file->well_known || code.empty()) return code;
+  const std::string guard = absl::StrCat("EVENTBUS_WELL_KNOWN_", part, "_", type.cpp_name);
+  return absl::StrCat("\n#ifndef ", guard, "\n#define ", guard, code, "#endif\n");
+}
+
 std::string WithoutMacros(const std::set<std::string>& names, absl::string_view code) {
   std::string before;
   std::string after;

@@ -47,6 +47,10 @@ std::string Banner(const File& file);
 // `code` in the file's namespace.
 std::string InNamespace(const File& file, absl::string_view code);
 
+// `code`, which defines one `part` of `type`. Many files of one translation unit may do that for a
+// well-known type, so there it has a guard.
+std::string Once(const Type& type, absl::string_view part, const std::string& code);
+
 // `code`, with these macros suspended.
 std::string WithoutMacros(const std::set<std::string>& names, absl::string_view code);
 

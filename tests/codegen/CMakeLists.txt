@@ -35,6 +35,11 @@ target_link_libraries(codegen_schemas PUBLIC codegen_items glm::glm)
 if(NOT MSVC)
   target_compile_options(codegen_schemas PRIVATE -fno-exceptions -fno-rtti)
 endif()
+# They compile as one unit, though some share the names of messages, and some well-known types.
+get_target_property(generated codegen_schemas SOURCES)
+list(FILTER generated INCLUDE REGEX "\\.eventbus\\.cc$")
+set_source_files_properties(${generated} PROPERTIES SKIP_UNITY_BUILD_INCLUSION OFF UNITY_GROUP all)
+set_target_properties(codegen_schemas PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 
 # protoc's own classes for two of the same schemas.
 set(stems combat legacy eventbus/options)

@@ -19,14 +19,14 @@ EVENTBUS_BEGIN_GENERATED
 namespace eventbus::detail {
 namespace {
 
-namespace rows_of_Element {
+namespace in_combat::rows_of_Element {
 constexpr EnumValue kValues[] = {
     {"PHYSICAL", 0},
     {"FIRE", 1},
 };
-}  // namespace rows_of_Element
+}  // namespace in_combat::rows_of_Element
 
-namespace rows_of_Point {
+namespace in_combat::rows_of_Point {
 constexpr FieldType kFields[] = {
     {.name = "x",
      .number = 1,
@@ -37,9 +37,9 @@ constexpr FieldType kFields[] = {
      .offset = offsetof(::combat::Point, y),
      .type = ValueType::kFloat},
 };
-}  // namespace rows_of_Point
+}  // namespace in_combat::rows_of_Point
 
-namespace rows_of_DoDamage {
+namespace in_combat::rows_of_DoDamage {
 constexpr FieldType kFields[] = {
     {.name = "amount",
      .number = 1,
@@ -62,9 +62,9 @@ constexpr FieldType kFields[] = {
      .container = &kOptional<decltype(::combat::DoDamage_Fields::from)>,
      .message = &::combat::Point::kType},
 };
-}  // namespace rows_of_DoDamage
+}  // namespace in_combat::rows_of_DoDamage
 
-namespace rows_of_DoBurn {
+namespace in_combat::rows_of_DoBurn {
 constexpr FieldType kFields[] = {
     {.name = "damage",
      .number = 1,
@@ -87,9 +87,9 @@ constexpr FieldType kStored[] = {
      .offset = offsetof(::combat::DoBurn_Stored, seconds),
      .type = ValueType::kInt32},
 };
-}  // namespace rows_of_DoBurn
+}  // namespace in_combat::rows_of_DoBurn
 
-namespace rows_of_BeforeDamage {
+namespace in_combat::rows_of_BeforeDamage {
 constexpr FieldType kFields[] = {
     {.name = "amount",
      .number = 1,
@@ -129,9 +129,9 @@ constexpr FieldType kStored[] = {
      .is_mutable = true,
      .container = &kCollection<decltype(::combat::BeforeDamage_Stored::reasons)>},
 };
-}  // namespace rows_of_BeforeDamage
+}  // namespace in_combat::rows_of_BeforeDamage
 
-namespace rows_of_OnKilled {
+namespace in_combat::rows_of_OnKilled {
 constexpr FieldType kFields[] = {
     {.name = "gold",
      .number = 1,
@@ -150,14 +150,16 @@ constexpr FieldType kFields[] = {
      .oneof = "loot",
      .container = &kCase<decltype(::combat::OnKilled_Fields::loot), 2>},
 };
-}  // namespace rows_of_OnKilled
+}  // namespace in_combat::rows_of_OnKilled
 
+namespace in_combat::rows_of_kCombatSchema {
 constexpr const EventType* kEvents[] = {
     &::combat::DoDamage::kType,
     &::combat::DoBurn::kType,
     &::combat::BeforeDamage::kType,
     &::combat::OnKilled::kType,
 };
+}  // namespace in_combat::rows_of_kCombatSchema
 
 }  // namespace
 }  // namespace eventbus::detail
@@ -166,11 +168,11 @@ namespace combat::inline eventbus_generated {
 
 EVENTBUS_CONSTINIT const ::eventbus::EnumType Element_kType{
     .name = "combat.Element",
-    .values = ::eventbus::detail::rows_of_Element::kValues};
+    .values = ::eventbus::detail::in_combat::rows_of_Element::kValues};
 
 EVENTBUS_CONSTINIT const ::eventbus::MessageType Point::kType{
     .name = "combat.Point",
-    .fields = ::eventbus::detail::rows_of_Point::kFields,
+    .fields = ::eventbus::detail::in_combat::rows_of_Point::kFields,
     .size = sizeof(::combat::Point),
     .alignment = alignof(::combat::Point),
     .construct = ::eventbus::detail::Construct<::combat::Point>,
@@ -178,7 +180,7 @@ EVENTBUS_CONSTINIT const ::eventbus::MessageType Point::kType{
 
 EVENTBUS_CONSTINIT const ::eventbus::MessageType DoDamage_Fields::kType{
     .name = "combat.DoDamage",
-    .fields = ::eventbus::detail::rows_of_DoDamage::kFields,
+    .fields = ::eventbus::detail::in_combat::rows_of_DoDamage::kFields,
     .size = sizeof(::combat::DoDamage_Fields),
     .alignment = alignof(::combat::DoDamage_Fields),
     .construct = ::eventbus::detail::Construct<::combat::DoDamage_Fields>,
@@ -190,7 +192,7 @@ EVENTBUS_CONSTINIT const ::eventbus::MessageType DoDamage_Fields::kType{
 EVENTBUS_CONSTINIT const ::eventbus::EventFields DoDamage::kFields{
     .message = &::combat::DoDamage_Fields::kType,
     .build = ::eventbus::detail::Build<::combat::DoDamage>,
-    .stored = ::eventbus::detail::rows_of_DoDamage::kFields,
+    .stored = ::eventbus::detail::in_combat::rows_of_DoDamage::kFields,
     .stored_offset = offsetof(::combat::DoDamage, fields_)};
 EVENTBUS_CONSTINIT const ::eventbus::EventType DoDamage::kType{
     .name = "combat.DoDamage",
@@ -204,7 +206,7 @@ EVENTBUS_CONSTINIT const ::eventbus::EventType DoDamage::kType{
 
 EVENTBUS_CONSTINIT const ::eventbus::MessageType DoBurn_Fields::kType{
     .name = "combat.DoBurn",
-    .fields = ::eventbus::detail::rows_of_DoBurn::kFields,
+    .fields = ::eventbus::detail::in_combat::rows_of_DoBurn::kFields,
     .size = sizeof(::combat::DoBurn_Fields),
     .alignment = alignof(::combat::DoBurn_Fields),
     .construct = ::eventbus::detail::Construct<::combat::DoBurn_Fields>,
@@ -216,7 +218,7 @@ EVENTBUS_CONSTINIT const ::eventbus::MessageType DoBurn_Fields::kType{
 EVENTBUS_CONSTINIT const ::eventbus::EventFields DoBurn::kFields{
     .message = &::combat::DoBurn_Fields::kType,
     .build = ::eventbus::detail::Build<::combat::DoBurn>,
-    .stored = ::eventbus::detail::rows_of_DoBurn::kStored,
+    .stored = ::eventbus::detail::in_combat::rows_of_DoBurn::kStored,
     .stored_offset = offsetof(::combat::DoBurn, fields_)};
 EVENTBUS_CONSTINIT const ::eventbus::EventType DoBurn::kType{
     .name = "combat.DoBurn",
@@ -232,7 +234,7 @@ EVENTBUS_CONSTINIT const ::eventbus::EventType DoBurn::kType{
 
 EVENTBUS_CONSTINIT const ::eventbus::MessageType BeforeDamage_Fields::kType{
     .name = "combat.BeforeDamage",
-    .fields = ::eventbus::detail::rows_of_BeforeDamage::kFields,
+    .fields = ::eventbus::detail::in_combat::rows_of_BeforeDamage::kFields,
     .size = sizeof(::combat::BeforeDamage_Fields),
     .alignment = alignof(::combat::BeforeDamage_Fields),
     .construct = ::eventbus::detail::Construct<::combat::BeforeDamage_Fields>,
@@ -244,7 +246,7 @@ EVENTBUS_CONSTINIT const ::eventbus::MessageType BeforeDamage_Fields::kType{
 EVENTBUS_CONSTINIT const ::eventbus::EventFields BeforeDamage::kFields{
     .message = &::combat::BeforeDamage_Fields::kType,
     .build = ::eventbus::detail::Build<::combat::BeforeDamage>,
-    .stored = ::eventbus::detail::rows_of_BeforeDamage::kStored,
+    .stored = ::eventbus::detail::in_combat::rows_of_BeforeDamage::kStored,
     .stored_offset = offsetof(::combat::BeforeDamage, fields_)};
 EVENTBUS_CONSTINIT const ::eventbus::EventType BeforeDamage::kType{
     .name = "combat.BeforeDamage",
@@ -258,7 +260,7 @@ EVENTBUS_CONSTINIT const ::eventbus::EventType BeforeDamage::kType{
 
 EVENTBUS_CONSTINIT const ::eventbus::MessageType OnKilled_Fields::kType{
     .name = "combat.OnKilled",
-    .fields = ::eventbus::detail::rows_of_OnKilled::kFields,
+    .fields = ::eventbus::detail::in_combat::rows_of_OnKilled::kFields,
     .size = sizeof(::combat::OnKilled_Fields),
     .alignment = alignof(::combat::OnKilled_Fields),
     .construct = ::eventbus::detail::Construct<::combat::OnKilled_Fields>,
@@ -270,7 +272,7 @@ EVENTBUS_CONSTINIT const ::eventbus::MessageType OnKilled_Fields::kType{
 EVENTBUS_CONSTINIT const ::eventbus::EventFields OnKilled::kFields{
     .message = &::combat::OnKilled_Fields::kType,
     .build = ::eventbus::detail::Build<::combat::OnKilled>,
-    .stored = ::eventbus::detail::rows_of_OnKilled::kFields,
+    .stored = ::eventbus::detail::in_combat::rows_of_OnKilled::kFields,
     .stored_offset = offsetof(::combat::OnKilled, fields_)};
 EVENTBUS_CONSTINIT const ::eventbus::EventType OnKilled::kType{
     .name = "combat.OnKilled",
@@ -284,7 +286,7 @@ EVENTBUS_CONSTINIT const ::eventbus::EventType OnKilled::kType{
 
 EVENTBUS_CONSTINIT const ::eventbus::Schema kCombatSchema{
     .file = "combat.proto",
-    .events = ::eventbus::detail::kEvents};
+    .events = ::eventbus::detail::in_combat::rows_of_kCombatSchema::kEvents};
 
 }  // namespace combat::inline eventbus_generated
 
