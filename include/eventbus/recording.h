@@ -66,6 +66,9 @@ class Recorder {
   EVENTBUS_WIRE_API absl::Status status() const;
 
  private:
+  static absl::StatusOr<Recorder> Start(Bus& bus, std::unique_ptr<std::ostream> stream,
+                                        const std::string& file_name,
+                                        const RecorderOptions& options);
   explicit Recorder(std::shared_ptr<detail::RecorderLayer> layer);
 
   detail::LayerHandle<detail::RecorderLayer> layer_;
@@ -86,6 +89,10 @@ class Player {
   // no tick is left to run.
   EVENTBUS_WIRE_API bool PlayTick();
 
+  // For a game that ends before PlayTick is false. Stops playing, and returns status(), which then
+  // also tells of a file that is cut or damaged just after what has been played.
+  EVENTBUS_WIRE_API absl::Status Finish();
+
   EVENTBUS_WIRE_API std::uint64_t tick() const;  // How many have been played to their end.
 
   // The first fault; every one goes to `on_error` too. Playing stops at OutOfRange, for a file that
@@ -94,6 +101,8 @@ class Player {
   EVENTBUS_WIRE_API absl::Status status() const;
 
  private:
+  static absl::StatusOr<Player> Start(Bus& bus, std::unique_ptr<std::istream> stream,
+                                      const std::string& file_name);
   explicit Player(std::shared_ptr<detail::PlayerLayer> layer);
 
   detail::LayerHandle<detail::PlayerLayer> layer_;

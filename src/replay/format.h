@@ -110,6 +110,12 @@ inline std::string NameOf(const std::filesystem::path& path) {
   return {name.begin(), name.end()};
 }
 
+// `status`, with the name of its file in front. A stream's is empty.
+inline absl::Status InFile(const std::string& name, const absl::Status& status) {
+  if (status.ok() || name.empty()) return status;
+  return {status.code(), name + ": " + std::string(status.message())};
+}
+
 inline bool CanBeInput(const EventType* type) {
   return type != nullptr && type->fields != nullptr && type->traits.kind != Kind::kCollector;
 }

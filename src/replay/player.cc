@@ -23,15 +23,17 @@ const EventType* FindInput(const Registry& registry, const std::string& name) {
 absl::Status Unregistered(const std::string& name) {
   return absl::FailedPreconditionError(
       absl::StrCat("the recording has ", Printable(name),
-                   ", which is no trigger or notification of a schema given to Bus::Register"));
+                   ", which this game does not know as an input: another game or version made it, "
+                   "or its schema is not registered"));
 }
 
 }  // namespace
 
 class PlayerLayer final : public Layer {
  public:
-  PlayerLayer(Bus& bus, RecordReader reader, Prologue prologue)
+  PlayerLayer(Bus& bus, std::string file_name, RecordReader reader, Prologue prologue)
       : Layer(bus, Rank::kPlayer),
+        file_name_(std::move(file_name)),
         reader_(std::move(reader)),
         prologue_(std::move(prologue)),
         next_(reader_.Next()) {
@@ -73,6 +75,13 @@ class PlayerLayer final : public Layer {
   void AfterFlush() override { EndTick(); }
 
   void Close() { Detach(); }
+
+  absl::Status Finish() {
+    const auto keep = shared_from_this();
+    StopIfAtEnd();
+    Detach();
+    return status_;
+  }
 
   const std::string& header() const { return prologue_.header; }
   std::uint64_t tick() const { return tick_; }
@@ -119,10 +128,12 @@ class PlayerLayer final : public Layer {
 
   // The bus is alive, though this layer may just have left it.
   void Fail(const absl::Status& fault) {
-    status_.Update(fault);
-    parts().errors.Report(Error::Code::kRecording, std::string(fault.message()));
+    const absl::Status named = InFile(file_name_, fault);
+    status_.Update(named);
+    parts().errors.Report(Error::Code::kRecording, std::string(named.message()));
   }
 
+  std::string file_name_;
   RecordReader reader_;
   Prologue prologue_;
   absl::StatusOr<Entry> next_;
@@ -141,23 +152,27 @@ absl::StatusOr<Player> Player::Open(Bus& bus, const std::filesystem::path& path)
   errno = 0;
   auto file = std::make_unique<std::ifstream>(path, std::ios::binary);
   if (!*file) return detail::SystemError("open " + detail::NameOf(path));
-  absl::StatusOr<Player> player = Open(bus, std::move(file));
-  if (player.ok()) return player;
-  return absl::Status(player.status().code(),
-                      absl::StrCat(detail::NameOf(path), ": ", player.status().message()));
+  return Start(bus, std::move(file), detail::NameOf(path));
 }
 
 absl::StatusOr<Player> Player::Open(Bus& bus, std::unique_ptr<std::istream> stream) {
   if (stream == nullptr) return absl::InvalidArgumentError("the stream is null");
+  return Start(bus, std::move(stream), "");
+}
+
+absl::StatusOr<Player> Player::Start(Bus& bus, std::unique_ptr<std::istream> stream,
+                                     const std::string& file_name) {
   detail::RecordReader reader(std::move(stream));
   absl::StatusOr<detail::Prologue> prologue = reader.Start();
-  if (!prologue.ok()) return prologue.status();
+  if (!prologue.ok()) return detail::InFile(file_name, prologue.status());
   const detail::Registry& registry = detail::PartsOf(*detail::DispatcherOf(bus).core).registry;
   for (const std::string& name : prologue->types) {
-    if (detail::FindInput(registry, name) == nullptr) return detail::Unregistered(name);
+    if (detail::FindInput(registry, name) == nullptr) {
+      return detail::InFile(file_name, detail::Unregistered(name));
+    }
   }
-  return Player(
-      std::make_shared<detail::PlayerLayer>(bus, std::move(reader), *std::move(prologue)));
+  return Player(std::make_shared<detail::PlayerLayer>(bus, file_name, std::move(reader),
+                                                      *std::move(prologue)));
 }
 
 Player::Player(std::shared_ptr<detail::PlayerLayer> layer) : layer_(std::move(layer)) {}
@@ -165,6 +180,8 @@ Player::Player(std::shared_ptr<detail::PlayerLayer> layer) : layer_(std::move(la
 const std::string& Player::header() const { return layer_->header(); }
 
 bool Player::PlayTick() { return layer_->PlayTick(); }
+
+absl::Status Player::Finish() { return layer_->Finish(); }
 
 std::uint64_t Player::tick() const { return layer_->tick(); }
 

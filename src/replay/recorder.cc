@@ -18,8 +18,12 @@ namespace detail {
 
 class RecorderLayer final : public Layer {
  public:
-  RecorderLayer(Bus& bus, RecordWriter writer, const RecorderOptions& options)
-      : Layer(bus, Rank::kRecorder), writer_(std::move(writer)), buffered_(options.buffered) {
+  RecorderLayer(Bus& bus, std::string file_name, RecordWriter writer,
+                const RecorderOptions& options)
+      : Layer(bus, Rank::kRecorder),
+        file_name_(std::move(file_name)),
+        writer_(std::move(writer)),
+        buffered_(options.buffered) {
     std::uint64_t index = 0;
     for (const EventType* type : options.inputs) inputs_.try_emplace(type->traits.id, index++);
   }
@@ -132,7 +136,8 @@ class RecorderLayer final : public Layer {
     if (const absl::Status status = writer_->Flush(); !status.ok()) Stop(status);
   }
 
-  void Stop(const absl::Status& why) {
+  void Stop(const absl::Status& written) {
+    const absl::Status why = InFile(file_name_, written);
     const bool bus_is_alive = attached();
     writer_.reset();
     Detach();
@@ -142,6 +147,7 @@ class RecorderLayer final : public Layer {
                           absl::StrCat(why.message(), "; recording has stopped"));
   }
 
+  std::string file_name_;
   std::optional<RecordWriter> writer_;  // Empty once recording has stopped.
   bool buffered_;
   absl::flat_hash_map<std::uint64_t, Input> inputs_;
@@ -180,19 +186,26 @@ absl::StatusOr<Recorder> Recorder::Create(Bus& bus, const std::filesystem::path&
   errno = 0;
   auto file = std::make_unique<std::ofstream>(path, std::ios::binary);
   if (!*file) return detail::SystemError("create " + detail::NameOf(path));
-  return Create(bus, std::move(file), options);
+  return Start(bus, std::move(file), detail::NameOf(path), options);
 }
 
 absl::StatusOr<Recorder> Recorder::Create(Bus& bus, std::unique_ptr<std::ostream> stream,
                                           const RecorderOptions& options) {
   if (stream == nullptr) return absl::InvalidArgumentError("the stream is null");
   if (absl::Status status = CheckInputs(options); !status.ok()) return status;
+  return Start(bus, std::move(stream), "", options);
+}
+
+absl::StatusOr<Recorder> Recorder::Start(Bus& bus, std::unique_ptr<std::ostream> stream,
+                                         const std::string& file_name,
+                                         const RecorderOptions& options) {
   detail::Prologue prologue{.types = {}, .header = options.header};
   for (const EventType* type : options.inputs) prologue.types.emplace_back(type->name);
   detail::RecordWriter writer(std::move(stream));
   if (!writer.Start(prologue)) return absl::InvalidArgumentError("the header is past 16 MiB");
-  if (absl::Status status = writer.Flush(); !status.ok()) return status;
-  return Recorder(std::make_shared<detail::RecorderLayer>(bus, std::move(writer), options));
+  if (absl::Status status = writer.Flush(); !status.ok()) return detail::InFile(file_name, status);
+  return Recorder(
+      std::make_shared<detail::RecorderLayer>(bus, file_name, std::move(writer), options));
 }
 
 Recorder::Recorder(std::shared_ptr<detail::RecorderLayer> layer) : layer_(std::move(layer)) {}

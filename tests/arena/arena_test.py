@@ -101,7 +101,7 @@ class Arena(InFolder):
                 (self.folder / "cut.evb").write_bytes(data[:size])
                 result = self.run_arena("--replay=cut.evb")
                 self.assertEqual(result.returncode, 1)
-                self.assertIn("cut short", result.stderr)
+                self.assertIn("cut.evb: the recording is cut short", result.stderr)
                 if lacks_ticks:
                     self.assertIn(ticks_of(result.stdout), range(1, 40))
                 else:
@@ -132,6 +132,8 @@ class Arena(InFolder):
             (["--replay=missing.evb"], "missing.evb"),
             (["--replay=notes.txt"], "notes.txt"),
             (["--replay", ROOT / "tests/replay/version1.evb"], "version1.evb"),
+            (["--replay", ROOT / "tests/replay/version1.evb"], "another game"),
+            *([(["--record=/dev/full"], "/dev/full")] if os.path.exists("/dev/full") else []),
             (["--record=nowhere/battle.evb"], "nowhere/battle.evb"),
             (["--trace=nowhere/trace.json"], "nowhere/trace.json"),
             (["--record=a.evb", "--replay=b.evb"], "not both"),

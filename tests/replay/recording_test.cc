@@ -334,7 +334,7 @@ TEST_F(Recording, AFileThatCannotBePlayedIsRefusedWithItsReason) {
   EXPECT_THAT(Player::Open(bus, "absent.evb").status().ToString(), HasSubstr("open absent.evb"));
   EXPECT_THAT(
       Player::Open(bus, std::make_unique<std::istringstream>(disk.saved)).status().ToString(),
-      HasSubstr("has replay.Press, which is no trigger or notification of a schema"));
+      HasSubstr("has replay.Press, which this game does not know as an input"));
 }
 
 TEST_F(Recording, AListOfTypesPastTheLimitIsRefusedBeforeItIsRead) {
@@ -389,6 +389,29 @@ TEST_F(Recording, AFileOnDiskPlays) {
     while (player->PlayTick()) game.EndTick();  // Updates the world, and calls Flush.
     EXPECT_EQ(game.history, "* press5@g1 effect0 | ");
   }
+  std::filesystem::remove(path);
+}
+
+TEST_F(Recording, FinishFindsACutAfterTheLastTickAndNamesTheFile) {
+  const std::filesystem::path path = TemporaryPath();
+  Recorder recorder = *Recorder::Create(live.bus, path, Options());
+  live.EndTick();
+  live.EndTick();
+  ASSERT_TRUE(recorder.Finish().ok());
+  const auto finish_after = [&](int ticks) {
+    Game game(Collecting({}));
+    Player player = *Player::Open(game.bus, path);
+    while (game.ticks < ticks && player.PlayTick()) game.EndTick();
+    const absl::Status result = player.Finish();
+    EXPECT_EQ(player.Finish(), result);
+    EXPECT_FALSE(player.PlayTick());
+    return result;
+  };
+  EXPECT_TRUE(finish_after(2).ok());
+  std::filesystem::resize_file(path, std::filesystem::file_size(path) - 1);
+  EXPECT_TRUE(finish_after(1).ok());
+  EXPECT_TRUE(absl::IsOutOfRange(finish_after(2)));
+  ExpectOneError(path.string() + ": the recording is cut short");
   std::filesystem::remove(path);
 }
 

@@ -2,7 +2,6 @@
 #ifndef EVENTBUS_EXAMPLES_ARENA_INPUT_TAPE_H_
 #define EVENTBUS_EXAMPLES_ARENA_INPUT_TAPE_H_
 
-#include <cstdint>
 #include <optional>
 #include <string>
 #include <utility>
@@ -42,7 +41,6 @@ class Tape {
           absl::StrCat(path, " was recorded by another game, or under other rules"));
     }
     player_.emplace(*std::move(player));
-    ticks_ = setup->ticks;
     return setup;
   }
 
@@ -53,9 +51,7 @@ class Tape {
 
   void Finish() {
     if (recorder_) recorder_->Finish().IgnoreError();
-    // A file may be cut even after its last tick. The player finds out by trying for more: it
-    // grants one tick, in which the game might have crashed, and then reports.
-    if (player_ && std::cmp_equal(player_->tick(), ticks_) && PlayTick()) PlayTick();
+    if (player_) player_->Finish().IgnoreError();
   }
 
  private:
@@ -63,7 +59,6 @@ class Tape {
   eventbus::Registration schema_;
   std::optional<eventbus::Recorder> recorder_;
   std::optional<eventbus::Player> player_;
-  std::int64_t ticks_ = 0;
 };
 
 }  // namespace arena
