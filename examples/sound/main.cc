@@ -6,17 +6,17 @@
 
 namespace {
 
-using sound::PlaySound;
+using sound::DoPlaySound;
 
 class AudioSystem {
  public:
   explicit AudioSystem(eventbus::Bus& bus)
-      : subscription_(PlaySound::Subscribe<&AudioSystem::Play>(bus, *this)) {}
+      : subscription_(DoPlaySound::Subscribe<&AudioSystem::Play>(bus, *this)) {}
 
   void Mute(bool muted) { muted ? subscription_.Pause() : subscription_.Resume(); }
 
  private:
-  void Play(const PlaySound& sound) {
+  void Play(const DoPlaySound& sound) {
     std::cout << "  sound " << ++played_ << ": " << sound.name() << " at " << sound.volume()
               << "\n";
   }
@@ -27,7 +27,7 @@ class AudioSystem {
 
 void Explode(eventbus::Bus& bus, const char* when) {
   std::cout << "An explosion " << when << "\n";
-  PlaySound::Send(bus, {.name = "explosion", .volume = 0.5F});
+  DoPlaySound::Send(bus, {.name = "explosion", .volume = 0.5F});
 }
 
 }  // namespace
