@@ -159,11 +159,17 @@ class BusCore final : public Core, public Parts {
     }
     envelope.origin.by_listener = dispatcher.depth > 0;
     if (AppendEnvelope(queue.lane(), envelope)) return true;
-    queue.ReportFull(envelope.name());
+    ReportFullQueue(envelope);
     return false;
   }
 
-  void ReportFullQueue(const EventType& type) override { queue.ReportFull(type.name); }
+  void ReportDeadTarget(const Envelope& envelope) override {
+    ShowRefusedPost(envelope, Fate::kDeadTarget);
+  }
+
+  void ReportFullQueue(const EventType& type, Entity target) override {
+    ReportFullQueue({type, nullptr, target});
+  }
 
   std::size_t Flush() override {
     CheckThread();
@@ -329,6 +335,17 @@ class BusCore final : public Core, public Parts {
     if (!envelope.global() || envelope.type->traits.scope != Scope::kTargeted) return true;
     ReportNoTarget(*envelope.type);
     return false;
+  }
+
+  EVENTBUS_NOINLINE void ReportFullQueue(const Envelope& envelope) {
+    ShowRefusedPost(envelope, Fate::kQueueFull);
+    queue.ReportFull(envelope.name());
+  }
+
+  void ShowRefusedPost(Envelope envelope, Fate fate) {
+    envelope.origin.source = Source::kQueue;
+    envelope.origin.by_listener = dispatcher.depth > 0;
+    observers.Undelivered(envelope, fate);
   }
 
   EVENTBUS_NOINLINE void ReportNoTarget(const EventType& type) {

@@ -258,25 +258,34 @@ class Bus {
     dispatcher_.DebugCheckThread();
     return detail::Append<E, false>(lane_, {}, std::forward<Source>(source),
                                     dispatcher_.depth > 0) ||
-           RefusePost(E::kType);
+           RefuseForRoom(E::kType, {});
   }
 
   template <class E, class Source, class T>
   EVENTBUS_ALWAYS_INLINE bool Enqueue(Source&& source, T target) {
     static_assert(detail::CanBePosted<E>() && detail::CanBeTargeted<E>());
     if constexpr (std::is_same_v<T, Entity>) {
-      return IsAlive(target) &&
-             (detail::Append<E, true>(lane_, target, std::forward<Source>(source),
-                                      dispatcher_.depth > 0) ||
-              RefusePost(E::kType));
+      if (!IsAlive(target)) [[unlikely]] {
+        ReportDeadTarget(E::kType, target);
+        return false;
+      }
+      return detail::Append<E, true>(lane_, target, std::forward<Source>(source),
+                                     dispatcher_.depth > 0) ||
+             RefuseForRoom(E::kType, target);
     } else {
       E event(std::forward<Source>(source));
       return core_->Post({E::kType, &event, Key(target)});
     }
   }
 
-  bool RefusePost(const EventType& type) {
-    core_->ReportFullQueue(type);
+  // Neither of these takes the event, which would then have to be in memory for every post.
+
+  EVENTBUS_COLD void ReportDeadTarget(const EventType& type, Entity target) {
+    core_->ReportDeadTarget({type, nullptr, target});
+  }
+
+  bool RefuseForRoom(const EventType& type, Entity target) {
+    core_->ReportFullQueue(type, target);
     return false;
   }
 

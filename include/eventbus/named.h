@@ -48,10 +48,14 @@ class Named {
 
   template <Target T>
   bool Post(Bus& bus, T target, Arguments arguments = {}) const {
+    detail::Core& core = CoreOf(bus);
     if constexpr (std::is_same_v<T, Entity>) {
-      if (!bus.IsAlive(target)) return false;
+      if (!bus.IsAlive(target)) [[unlikely]] {
+        core.ReportDeadTarget(EventWith(arguments).In(core.NamedType(), target));
+        return false;
+      }
     }
-    return CoreOf(bus).Post(EventWith(arguments).In(CoreOf(bus).NamedType(), target));
+    return core.Post(EventWith(arguments).In(core.NamedType(), target));
   }
 
   bool Post(Poster& poster, Arguments arguments = {}) const {

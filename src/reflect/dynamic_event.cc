@@ -186,11 +186,16 @@ Answer DynamicEvent::SendTo(const Where& target) const {
 
 bool DynamicEvent::PostTo(const Where& target) const {
   const std::shared_ptr<Instance> event = BuildFor(target);
-  return event != nullptr &&
-         Require(event->type().traits.kind != Kind::kCollector, *bus_, event->type(),
-                 "is a collector, and cannot be posted because its sender needs the answer") &&
-         (target.key() || bus_->IsAlive(*target.entity())) &&
-         CoreOf(*bus_).Post(detail::Address(*event, target));
+  if (event == nullptr ||
+      !Require(event->type().traits.kind != Kind::kCollector, *bus_, event->type(),
+               "is a collector, and cannot be posted because its sender needs the answer")) {
+    return false;
+  }
+  if (target.key() || bus_->IsAlive(*target.entity())) {
+    return CoreOf(*bus_).Post(detail::Address(*event, target));
+  }
+  CoreOf(*bus_).ReportDeadTarget(detail::Address(*event, target));
+  return false;
 }
 
 }  // namespace eventbus

@@ -13,6 +13,9 @@
 #include "absl/strings/str_cat.h"
 #include "eventbus/dynamic_event.h"
 #include "eventbus/field_ref.h"
+#include "eventbus/model_type.h"
+#include "eventbus/tree_events.h"
+#include "src/reflect/print.h"
 
 namespace eventbus {
 namespace {
@@ -47,12 +50,14 @@ struct Speller {
     return absl::StrCat("\"", absl::CEscape({text.data(), text.size()}), "\"");
   }
   std::string operator()(Entity entity) const {
+    if (spell_entity != nullptr) return spell_entity(entity);
     if (!entity) return "{ }";
     return absl::StrCat("{ index: ", entity.index(), " generation: ", entity.generation(), " }");
   }
 
   const EnumType* enumeration = nullptr;
   bool is_float = false;
+  detail::SpellEntity spell_entity = nullptr;
 };
 
 // Negative zero is not.
@@ -69,13 +74,32 @@ bool IsZero(const Value& value) {
 // Every word is written with a space after it.
 class Printer {
  public:
-  std::string Print(const FieldRef& message) && {
-    AddFields(message);
+  explicit Printer(detail::SpellEntity spell_entity = nullptr) : spell_entity_(spell_entity) {}
+
+  std::string Finish() && {
     if (!text_.empty()) text_.pop_back();
     return std::move(text_);
   }
 
- private:
+  // The library's own events have no table of fields.
+  void AddEvent(const EventType& type, const void* event) {
+    if (type.view_change != nullptr) return AddChange(type.view_change(event));
+    if (type.traits.id == Added::kTraits.id) return AddPlace(*static_cast<const Added*>(event));
+    if (type.traits.id == Removed::kTraits.id) return AddPlace(*static_cast<const Removed*>(event));
+    AddFields(type, event);
+  }
+
+  void AddMember(FieldType field, const void* message) {
+    field.presence = Presence::kExplicit;
+    AddFields(MessageType{.fields = {&field, 1}}, message);
+  }
+
+  template <class Type>
+  void AddFields(const Type& type, const void* value) {
+    detail::Inspection inspection;
+    AddFields(FieldRef(inspection, type, value, detail::Rights::kRead));
+  }
+
   void AddFields(const FieldRef& message) {
     for (const FieldType& field : message.fields()) {
       const FieldRef member = message.Get(field.name);
@@ -86,6 +110,31 @@ class Printer {
             field.presence == Presence::kImplicit && field.shape != Shape::kOptional);
       }
     }
+  }
+
+ private:
+  void AddChange(const ChangeView& change) {
+    if (change.previous != nullptr) AddAs("previous", *change.field, change.previous);
+    if (change.value != nullptr) AddAs("value", *change.field, change.value);
+    for (std::size_t i = 0; i < change.fields.size(); ++i) {
+      if ((change.changed[i / 64] >> i % 64 & 1) == 0) continue;
+      text_ += "fields: " + Speller{}(change.fields[i].type->name) + " ";
+    }
+  }
+
+  void AddPlace(const detail::Placement& place) {
+    const Entity child = place.child();
+    const Entity parent = place.parent();
+    AddAs("child", {.type = ValueType::kEntity}, &child);
+    AddAs("parent", {.type = ValueType::kEntity}, &parent);
+    if (!place.key().empty()) AddAs("key", {.type = ValueType::kString}, &place.key());
+  }
+
+  // A single value, as if it were a field called `name`.
+  void AddAs(std::string_view name, const FieldType& like, const void* value) {
+    AddMember(
+        {.name = name, .type = like.type, .message = like.message, .enumeration = like.enumeration},
+        value);
   }
 
   void AddEntry(const Value& key, const FieldRef& element) {
@@ -101,8 +150,8 @@ class Printer {
     if (field.type == ValueType::kMessage) return AddMessage(name, single, unless_zero);
     const Value value = *single.value();
     if (unless_zero && IsZero(value)) return;
-    (text_ += name) += field.type == ValueType::kEntity ? " " : ": ";
-    const Speller speller{field.enumeration, field.type == ValueType::kFloat};
+    (text_ += name) += field.type == ValueType::kEntity && spell_entity_ == nullptr ? " " : ": ";
+    const Speller speller{field.enumeration, field.type == ValueType::kFloat, spell_entity_};
     text_ += std::visit(speller, value.variant()) + " ";
   }
 
@@ -117,21 +166,38 @@ class Printer {
     }
   }
 
+  detail::SpellEntity spell_entity_;
   std::string text_;
 };
 
 }  // namespace
 
-std::string ToText(const FieldRef& message) { return Printer().Print(message); }
+std::string ToText(const FieldRef& message) {
+  Printer printer;
+  printer.AddFields(message);
+  return std::move(printer).Finish();
+}
 
 std::string ToText(const EventType& type, const void* event) {
-  detail::Inspection inspection;
-  return ToText(FieldRef(inspection, type, event, detail::Rights::kRead));
+  return detail::PrintEvent(type, event, nullptr);
 }
 
 std::string ToText(const MessageType& type, const void* message) {
-  detail::Inspection inspection;
-  return ToText(FieldRef(inspection, type, message, detail::Rights::kRead));
+  Printer printer;
+  printer.AddFields(type, message);
+  return std::move(printer).Finish();
+}
+
+std::string detail::PrintEvent(const EventType& type, const void* event, SpellEntity spell) {
+  Printer printer(spell);
+  printer.AddEvent(type, event);
+  return std::move(printer).Finish();
+}
+
+std::string detail::PrintMember(FieldType field, const void* message, SpellEntity spell) {
+  Printer printer(spell);
+  printer.AddMember(field, message);
+  return std::move(printer).Finish();
 }
 
 void detail::PrintEnum(const EnumType& type, std::int32_t number, std::ostream& out) {

@@ -9,6 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "eventbus/modifiers.h"
+#include "src/reflect/print.h"
 #include "src/reflect/values.h"
 #include "src/trace/wording.h"
 
@@ -69,6 +70,12 @@ std::string FormulaText(ValueType type, const Modifiers<T>& number) {
   return formula;
 }
 
+// Where each listener appends to a list, none of them repeats what the others have put there.
+std::string ChangeText(const std::string& before, const std::string& after) {
+  if (after.starts_with(before + " ")) return "appended" + after.substr(before.size());
+  return absl::StrCat(before, " -> ", after);
+}
+
 }  // namespace
 
 Ledger::Ledger(const EventType& type, void* event) {
@@ -89,7 +96,7 @@ Ledger::Ledger(const EventType& type, void* event) {
 }
 
 std::string Ledger::Member::Text() const {
-  const std::string text = MemberText(*field, stored);
+  const std::string text = PrintMember(*field, stored, EntityText);
   return text.empty() ? "no " + std::string(field->name) : text;
 }
 
@@ -108,7 +115,7 @@ std::vector<std::string> Ledger::TakeChanges() {
   }
   for (Member& member : members_) {
     const std::string before = std::exchange(member.last, member.Text());
-    if (before != member.last) changes.push_back(absl::StrCat(before, " -> ", member.last));
+    if (before != member.last) changes.push_back(ChangeText(before, member.last));
   }
   return changes;
 }

@@ -9,9 +9,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "eventbus/detail/named_event.h"
-#include "eventbus/model_type.h"
-#include "eventbus/print.h"
-#include "eventbus/tree_events.h"
+#include "src/reflect/print.h"
 
 namespace eventbus::detail {
 namespace {
@@ -26,35 +24,6 @@ std::string Quoted(std::string_view text) { return absl::StrCat("\"", Escaped(te
 std::string Joined(std::vector<std::string> parts, const char* separator) {
   std::erase(parts, "");
   return absl::StrJoin(parts, separator);
-}
-
-// As if it were a field called `name`. Empty for null.
-std::string ValueAs(std::string_view name, const FieldType& like, const void* value) {
-  if (value == nullptr) return "";
-  return MemberText(
-      {.name = name, .type = like.type, .message = like.message, .enumeration = like.enumeration},
-      value);
-}
-
-std::string ChangeText(const ChangeView& change) {
-  if (change.field != nullptr) {
-    return Joined({ValueAs("previous", *change.field, change.previous),
-                   ValueAs("value", *change.field, change.value)},
-                  " ");
-  }
-  std::vector<std::string> names;
-  for (std::uint32_t i = 0; i < change.fields.size(); ++i) {
-    if ((change.changed[Marks::IndexOf(i)] & Marks::BitOf(i)) == 0) continue;
-    names.push_back("fields: " + Quoted(change.fields[i].type->name));
-  }
-  return absl::StrJoin(names, " ");
-}
-
-std::string PlacementText(const Placement& place) {
-  const Entity parent = place.parent();
-  return Joined({ValueAs("parent", {.type = ValueType::kEntity}, &parent),
-                 place.key().empty() ? "" : "key: " + Quoted(place.key())},
-                " ");
 }
 
 struct ArgumentText {
@@ -111,14 +80,9 @@ std::string EventText(const Envelope& envelope) {
 }
 
 std::string FieldsText(const Envelope& envelope) {
-  const EventType& type = *envelope.type;
   const void* event = envelope.event;
-  if (type.view_change != nullptr) return ChangeText(type.view_change(event));
-  if (type.traits.id == Added::kTraits.id) return PlacementText(*static_cast<const Added*>(event));
-  if (type.traits.id == Removed::kTraits.id) {
-    return PlacementText(*static_cast<const Removed*>(event));
-  }
-  if (!IsNamed(envelope)) return ToText(type, event);
+  if (event == nullptr) return "...";
+  if (!IsNamed(envelope)) return PrintEvent(*envelope.type, event, EntityText);
   return absl::StrJoin(static_cast<const NamedEvent*>(event)->arguments, ", ",
                        [](std::string* out, const Value& argument) {
                          *out += std::visit(ArgumentText{}, argument.variant());
@@ -158,6 +122,8 @@ const char* FateText(Fate fate) {
       return "no listener ran";
     case Fate::kDeadTarget:
       return "refused for want of a live target";
+    case Fate::kQueueFull:
+      return "refused by a full queue";
     case Fate::kRefused:
       return "refused with an error";
     case Fate::kIntercepted:
@@ -174,13 +140,9 @@ std::string DroppedText(std::uint64_t records) {
   return absl::StrCat("(earlier records dropped: ", records, ")");
 }
 
-std::string MemberText(FieldType field, const void* message) {
-  field.presence = Presence::kExplicit;
-  return ToText(MessageType{.fields = {&field, 1}}, message);
-}
-
 std::string ValueText(ValueType type, const void* value) {
-  return ValueAs("x", {.type = type}, value).substr(std::string_view("x: ").size());
+  return PrintMember({.name = "x", .type = type}, value, EntityText)
+      .substr(std::string_view("x: ").size());
 }
 
 std::string SiteText(const ListenerInfo& listener) {

@@ -23,9 +23,6 @@ std::string OriginText(const Origin& origin, Pass pass);
 const char* FateText(Fate fate);
 std::string DroppedText(std::uint64_t records);
 
-// One field of `message`, even if it is zero: `amount: 0`. Empty if it is absent or has no
-// elements.
-std::string MemberText(FieldType field, const void* message);
 // One value, as the text format has it.
 std::string ValueText(ValueType type, const void* value);
 

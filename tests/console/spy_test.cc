@@ -18,7 +18,6 @@ namespace {
 using combat::OnDamaged;
 using combat::Unit;
 using testing::ElementsAre;
-using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::Pair;
 using testing::PrintToString;
@@ -90,13 +89,31 @@ TEST_F(Spying, ACollectorIsAsItWasFinallyAnswered) {
 }
 
 TEST_F(Spying, ADerivedEventIsRecordedAsItsBaseInTheOrderOfSending) {
-  const Spy<test::Hit> hits(bus);
-  const Spy<test::Burn> burns(bus);
+  Spy<test::Hit> hits(bus);
+  Spy<test::Burn> burns(bus);
   On<test::Burn>({.on = knight}, [&] { test::Hit::Send(bus, {.amount = 2}); });
-  test::Inferno::Send(bus, knight, {{{.amount = 1}, 9}});
-  EXPECT_THAT(hits.events(), ElementsAre(test::Hit({.amount = 1}), test::Hit({.amount = 2})));
-  EXPECT_THAT(burns.events(), ElementsAre(test::Burn({{.amount = 1}, 9})));
-  EXPECT_NE(burns.events()[0], test::Burn({{.amount = 2}, 9}));
+  for (int round = 0; round < 2; ++round) {  // The bus takes a quicker way the second time.
+    test::Inferno::Send(bus, knight, {{{.amount = 1}, 9}});
+    EXPECT_THAT(hits.events(), ElementsAre(test::Hit({.amount = 1}), test::Hit({.amount = 2})));
+    EXPECT_THAT(burns.events(), ElementsAre(test::Burn({{.amount = 1}, 9})));
+    EXPECT_NE(burns.events().at(0), test::Burn({{.amount = 2}, 9}));
+    hits.Clear();
+    burns.Clear();
+  }
+}
+
+TEST_F(Spying, SeesADerivedEventThatTheBusHasSentBefore) {
+  On<test::Burn>({}, [] {});
+  const auto send_twice = [&] {
+    for (int round = 0; round < 2; ++round) {
+      test::Burn::Send(bus, knight);
+      test::Burn::Send(bus);
+    }
+  };
+  send_twice();
+  const Spy<test::Hit> hits(bus);
+  send_twice();
+  EXPECT_THAT(hits.targets(), ElementsAre(knight, kGlobalOnly, knight, kGlobalOnly));
 }
 
 TEST_F(Spying, OnKeepsWhatSuchAListenerWouldHearAndCreatesNothing) {
@@ -180,6 +197,9 @@ TEST_F(Spying, EventsAreEqualFieldByField) {
     EXPECT_NE(Everything(fields), Everything(reflect::Full()));
   }
   EXPECT_EQ(OnDamaged({.amount = -0.0F}), OnDamaged({.amount = 0}));
+  constexpr float kNan = std::numeric_limits<float>::quiet_NaN();
+  EXPECT_EQ(Unit::SpeedChanged(std::nullopt, kNan), Unit::SpeedChanged(std::nullopt, kNan));
+  EXPECT_NE(Unit::SpeedChanged(std::nullopt, kNan), Unit::SpeedChanged(0.0F, kNan));
 }
 
 TEST_F(Spying, AFailureShowsTargetsAndFields) {
@@ -190,9 +210,27 @@ TEST_F(Spying, AFailureShowsTargetsAndFields) {
   EXPECT_EQ(PrintToString(spy.sends()),
             "{ (@42 = @entity:2.1, combat.OnDamaged { amount: 8 }), "
             "(@global, combat.OnDamaged { }) }");
-  EXPECT_THAT(PrintToString(Unit::HealthChanged(100, 60)), HasSubstr("HealthChanged"));
   EXPECT_EQ(PrintToString(Payload{25, "potion", true, 1.5, knight}),
             R"({25, "potion", true, 1.5, @entity:2.1})");
+}
+
+TEST_F(Spying, TheLibrarysOwnEventsPrintTheirValuesEvenOnceTheModelIsGone) {
+  const Spy<Changed<Unit>> changed(bus);
+  const Spy<ComponentRemoved<Unit>> lost(bus);
+  const Spy<Removed> removed(bus);
+  bus.Add<Unit>(knight).set_kills(1);
+  bus.Flush();
+  bus.Destroy(knight);
+  bus.Flush();
+  EXPECT_EQ(PrintToString(changed.events()),
+            R"({ eventbus.Changed<combat.Unit> { fields: "kills" } })");
+  EXPECT_EQ(PrintToString(lost.events()), "{ eventbus.ComponentRemoved<combat.Unit> { } }");
+  EXPECT_EQ(PrintToString(removed.events()),
+            "{ eventbus.Removed { child { index: 2 generation: 1 } "
+            "parent { index: 1 generation: 1 } } }");
+  EXPECT_EQ(PrintToString(Unit::HealthChanged(100, 0)),
+            "combat.Unit.HealthChanged { previous: 100 value: 0 }");
+  EXPECT_EQ(ToText(Unit::SpeedChanged(std::nullopt, 1.5F)), "value: 1.5");
 }
 
 TEST_F(Spying, MayBeginEndOrBeClearedAtAnyTime) {

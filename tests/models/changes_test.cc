@@ -204,6 +204,7 @@ TEST_F(Coalesced, TellsMoreThanSixtyFourFieldsApart) {
   On<Changed<Wide>>({}, [&](const Changed<Wide>& e) {
     Note(e.Has<Wide::F2Changed>() ? "2" : "-");
     Note(e.Has<Wide::F66Changed>() ? "66" : "-");
+    EXPECT_EQ(ToText(e), e.Has<Wide::F2Changed>() ? R"(fields: "f2")" : R"(fields: "f66")");
   });
   wide.set_f66(true);
   Listen<Wide::F66Changed>("forced", {.on = alice.entity(), .force = true});

@@ -83,6 +83,40 @@ test.Order
 )");
 }
 
+TEST_F(Records, ShowPostsThatWereRefused) {
+  Bus small(Collecting({.max_queued_bytes = 1}));
+  const auto schema = small.Register(kEventsSchema);
+  const Entity live = small.CreateEntity();
+  const Entity dead = small.CreateEntity();
+  small.Destroy(dead);
+  const Tracer posts(small);
+  EXPECT_FALSE(Ping::Post(small, dead, {.n = 1}));
+  EXPECT_FALSE(Ping::Post(small, Entity{}));
+  EXPECT_FALSE(Named("heal").Post(small, dead, {25}));
+  EXPECT_FALSE(DynamicEvent(small, "test.Ping").Set("n", 2).Post(dead));
+  EXPECT_FALSE(Ping::Post(small));
+  EXPECT_FALSE(Ping::Post(small, live));
+  EXPECT_FALSE(Say::Post(small, GameId{1}, {.text = "hi"}));
+  ExpectOneError("max_queued_bytes");
+  EXPECT_EQ(LogOf(posts), R"(
+test.Ping { ... } to entity 2.1 (dead), posted: refused for want of a live target
+test.Ping { ... } to the null entity, posted: refused for want of a live target
+"heal" { 25 } to entity 2.1 (dead), posted: refused for want of a live target
+test.Ping { n: 2 } to entity 2.1 (dead), posted: refused for want of a live target
+test.Ping { ... }, posted: refused by a full queue
+test.Ping { ... } to entity 1.1, posted: refused by a full queue
+test.Say { text: "hi" } to GameId{1}, posted: refused by a full queue
+)");
+}
+
+TEST_F(Records, SpellAnEntityInAFieldAsATarget) {
+  const Entity knight = bus.CreateEntity();
+  Fire::Send(bus, knight, {.at = {knight, Entity{}}});
+  EXPECT_EQ(Log(), R"(
+traced.Fire { at: entity 1.1 at: the null entity } to entity 1.1: no listener ran
+)");
+}
+
 TEST_F(Records, ShowWhereASendCameFrom) {
   At<Ping>("a");
   At<Order>("b", {}, [&] { Ping::Post(bus, {.n = 5}); });
@@ -203,18 +237,20 @@ TEST_F(Records, ShowEachContributionToACollector) {
   At<Damage>("idle");
   At<Damage>("curse", {}, [](Damage& e) { e.amount().Multiply(1.1), e.set_type(""); });
   At<Damage>("wall", {}, [](Damage& e) { e.amount().PostAdd(-40), e.mutable_marks() = {1, 2}; });
+  At<Damage>("tag", {}, [](Damage& e) { e.mutable_marks().push_back(3); });
   EXPECT_EQ(Critical::Send(bus, {.damage = {.amount = 10, .type = "cut"}}).amount().result(), 0);
   EXPECT_EQ(Log(), R"(
 traced.Critical { damage { amount: 10 type: "cut" } }: )"
                    R"(chance = 0 + 1000.1 = 1000.1; )"
                    R"(amount = (10 + 5) * 1.65 - 40 = -15, clamped to 0; )"
-                   R"(type: ""; marks: 1 marks: 2
+                   R"(type: ""; marks: 1 marks: 2 marks: 3
   rage:1: amount Add(5); amount Multiply(1.5)
   luck:1: chance Add(1000)
   charm:1: chance Add(0.1)
   idle:1
   curse:1: amount Multiply(1.1); type: "cut" -> type: ""
   wall:1: amount PostAdd(-40); no marks -> marks: 1 marks: 2
+  tag:1: appended marks: 3
 )");
 }
 
@@ -239,7 +275,7 @@ traced.Unit.SayChanged { value: "go" } to entity 1.1: no listener ran
 eventbus.ComponentAdded<traced.Armor> to entity 2.1: no listener ran
 eventbus.NameChanged to entity 2.1: no listener ran
 eventbus.AddedToParent to entity 2.1: no listener ran
-eventbus.Added { parent { index: 1 generation: 1 } key: "hat" } to entity 2.1: no listener ran
+eventbus.Added { child: entity 2.1 parent: entity 1.1 key: "hat" } to entity 2.1: no listener ran
 traced.Unit.WornChanged to entity 1.1: no listener ran
 eventbus.Changed<traced.Unit> { fields: "health" fields: "kills" fields: "goal" fields: "say" )"
                    R"(fields: "worn" } to entity 1.1: no listener ran
@@ -288,7 +324,7 @@ test.Ping to entity 2.1
 test.Ping
   armored:1, on entity 2.1
 "heal": no listener ran
-eventbus.Added { parent { index: 2 generation: 1 } key: "hat" } to entity 3.1: no listener ran
+eventbus.Added { child: entity 3.1 parent: entity 2.1 key: "hat" } to entity 3.1: no listener ran
 )");
 }
 

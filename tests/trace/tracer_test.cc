@@ -165,6 +165,8 @@ TEST_F(Tracing, CanBeLimitedToChosenEvents) {
   Named("harm").Send(bus);
   EXPECT_EQ(Log(), "\ntest.Ping\n  outer:1\n    test.Burn\n      base:1\n");
   EXPECT_EQ(LogOf(other), "\ntest.Pong to GameId{1}\n  unseen:1\n\"heal\": no listener ran\n");
+  Burn::Send(bus);  // Again, when the bus knows its way.
+  EXPECT_EQ(Log(), "\ntest.Burn\n  base:1\n");
 }
 
 TEST_F(Tracing, MayBeginAndEndInsideAListener) {

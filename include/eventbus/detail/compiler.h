@@ -28,11 +28,13 @@
 #define EVENTBUS_HOT_LOOP
 #define EVENTBUS_ALWAYS_INLINE __forceinline
 #define EVENTBUS_NOINLINE __declspec(noinline)
+#define EVENTBUS_COLD __declspec(noinline)
 #define EVENTBUS_ASSUME(condition) __assume(condition)
 #else
 #define EVENTBUS_HOT_LOOP __attribute__((aligned(64)))
 #define EVENTBUS_ALWAYS_INLINE inline __attribute__((always_inline))
 #define EVENTBUS_NOINLINE __attribute__((noinline))
+#define EVENTBUS_COLD __attribute__((cold, noinline))
 #define EVENTBUS_ASSUME(condition) ((condition) ? void() : __builtin_unreachable())
 #endif
 

@@ -113,7 +113,9 @@ class Core : public ListenerHost {
   virtual void Settle() noexcept = 0;
 
   virtual bool Post(Envelope&& envelope) = 0;  // Moves the event.
-  virtual void ReportFullQueue(const EventType& type) = 0;
+  // For a post whose target is null or dead. The envelope need not have its event.
+  virtual void ReportDeadTarget(const Envelope& envelope) = 0;
+  virtual void ReportFullQueue(const EventType& type, Entity target) = 0;
   virtual std::size_t Flush() = 0;
   virtual std::size_t Pending() const = 0;
   virtual void ClearQueue() = 0;

@@ -18,6 +18,7 @@ enum class Pass : std::uint8_t { kEveryone, kImmediate, kHeld };
 enum class Fate : std::uint8_t {
   kUnheard,      // Nobody listens.
   kDeadTarget,   // Its target is null or dead.
+  kQueueFull,    // It was being posted.
   kRefused,      // The bus has reported an error: a runaway, a cascade, a conflict or a misuse.
   kIntercepted,  // A hook keeps it from this bus's listeners.
   kHeld,         // These two come again later.
@@ -49,6 +50,7 @@ class Observer {
   // Sends on a watched channel take the slow way. The answer never changes.
   virtual bool Watches(std::uint64_t channel_id) const = 0;
 
+  // A refused post may have no `event`.
   virtual void Undelivered(const Envelope& envelope, Pass pass, Fate fate) = 0;
   virtual void BeforeDelivery(const Envelope& envelope, Pass pass, const Delivery& delivery) = 0;
   virtual void BeforeListener(const Delivery& delivery, const ListenerView& listener) = 0;

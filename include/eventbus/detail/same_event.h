@@ -8,7 +8,9 @@
 #include <variant>
 #include <vector>
 
+#include "eventbus/detail/same.h"
 #include "eventbus/field_ref.h"
+#include "eventbus/model_type.h"
 #include "eventbus/value.h"
 
 namespace eventbus::detail {
@@ -53,6 +55,13 @@ inline bool SameElements(const FieldRef& a, const FieldRef& b) {
   return same;
 }
 
+inline bool SameChanges(const ChangeView& a, const ChangeView& b) {
+  const auto same = [&](const void* x, const void* y) {
+    return x != nullptr && y != nullptr ? SameValue(*a.field, x, y) : x == y;
+  };
+  return same(a.previous, b.previous) && same(a.value, b.value);
+}
+
 template <AnyEvent E>
 bool SameEvents(const E& a, const E& b) {
   if constexpr (requires { typename E::Fields; }) {
@@ -60,7 +69,7 @@ bool SameEvents(const E& a, const E& b) {
     return SameContents({inspection, E::kType, &a, Rights::kRead},
                         {inspection, E::kType, &b, Rights::kRead});
   } else if constexpr (requires { a.previous(); }) {
-    return a.previous() == b.previous() && a.value() == b.value();
+    return SameChanges(E::kType.view_change(&a), E::kType.view_change(&b));
   } else if constexpr (requires { a.child(); }) {
     return a.child() == b.child() && a.parent() == b.parent() && a.key() == b.key();
   } else if constexpr (requires { a.fields(); }) {
