@@ -20,22 +20,23 @@ Json EventAt(const char* phase, const std::string& name, TraceTime time) {
   return {{"ph", phase}, {"name", name}, {"ts", Microseconds(time)}, {"pid", 1}, {"tid", 1}};
 }
 
-// The format lets an "E" go without, but speedscope then never ends the slice.
-std::string SliceName(const TraceRecord& record) {
+// The format lets an "E" go without a name and a category, but speedscope needs the one to end the
+// slice, and Chrome's DevTools both.
+Json EdgeOf(const TraceRecord& record, const char* phase, TraceTime time) {
   const auto* listener = std::get_if<ListenerInfo>(&record.what);
-  return listener != nullptr ? SiteText(*listener) : record.event;
+  Json event = EventAt(phase, listener != nullptr ? SiteText(*listener) : record.event, time);
+  event["cat"] = listener != nullptr ? "listener" : "send";
+  return event;
 }
 
 Json Opening(const TraceRecord& record) {
-  Json event = EventAt(record.takes_time() ? "B" : "i", SliceName(record), record.start);
+  Json event = EdgeOf(record, record.takes_time() ? "B" : "i", record.start);
   if (const auto* send = std::get_if<TracedSend>(&record.what)) {
-    event["cat"] = "send";
     event["args"] = {{"fields", send->fields},
                      {"target", send->target.empty() ? "global" : send->target},
                      {"origin", send->origin.empty() ? "direct" : send->origin}};
   } else {
     const auto& listener = std::get<ListenerInfo>(record.what);
-    event["cat"] = "listener";
     event["args"] = {{"event", record.event},
                      {"listener", ListenerText(listener)},
                      {"file", listener.file},
@@ -62,7 +63,7 @@ void WriteTraceJson(const Trace& trace, TraceTime now, std::ostream& out) {
   trace.Walk([&](const TraceRecord& record, std::size_t) { write(",\n", Opening(record)); },
              [&](const TraceRecord& record) {
                if (!record.takes_time()) return;
-               write(",\n", EventAt("E", SliceName(record), record.end.value_or(now)));
+               write(",\n", EdgeOf(record, "E", record.end.value_or(now)));
              });
   out << "\n]}\n";
 }

@@ -30,11 +30,17 @@ nlohmann::json EventsOf(const Tracer& tracer) {
 // As in `outer@0( inner@1( )2 instant@2 )3`.
 std::string SlicesOf(const Tracer& tracer) {
   std::string text;
+  std::vector<nlohmann::json> open;
   for (const nlohmann::json& event : EventsOf(tracer)) {
     const double time = event.at("ts");
     if (event.at("ph") == "M") continue;
     if (!text.empty()) text += " ";
+    if (event.at("ph") == "B") open.push_back(event);
     if (event.at("ph") == "E") {
+      for (const char* key : {"name", "cat"}) {  // Viewers pair the two ends by these.
+        EXPECT_EQ(event.value(key, ""), open.at(open.size() - 1).value(key, "none"));
+      }
+      open.pop_back();
       absl::StrAppend(&text, ")", time);
     } else {
       absl::StrAppend(&text, event.value("name", ""), "@", time, event.at("ph") == "B" ? "(" : "");
