@@ -40,22 +40,16 @@ class HashedName {
 
  private:
   // These use no member, since each copy of chars would make the compiler store it and load it
-  // again.
+  // again. Each comes before its caller, or clang cannot evaluate it at compile time.
 
-  EVENTBUS_ALWAYS_INLINE static constexpr ChannelId CopyAndHash(const char* from, char* to,
-                                                                std::size_t size) {
-    ChannelId hash{size + 1, size + 1};
-    if (size >= 8) [[likely]] {
-      std::size_t at = 0;
-      for (; size - at > 24; at += 16)
-        hash = CopyAndMix<std::uint64_t>(hash, from + at, to + at, 16);
-      hash = CopyAndMix<std::uint64_t>(hash, from + at, to + at, size - at);
-    } else if (size >= 4) {
-      hash = CopyAndMix<std::uint32_t>(hash, from, to, size);
-    } else if (size > 0) {
-      hash = CopyAndMix<std::uint8_t>(hash, from, to, size);
-    }
-    return {hash.id, hash.layout | 1};  // 0 marks an empty cell.
+  template <class Word>
+  EVENTBUS_ALWAYS_INLINE static constexpr std::uint64_t CopyAndScramble(const char* from,
+                                                                        char* to) {
+    std::array<char, sizeof(Word)> bytes{};
+    std::char_traits<char>::copy(bytes.data(), from, sizeof(Word));
+    std::char_traits<char>::copy(to, bytes.data(), sizeof(Word));
+    const std::uint64_t word = std::uint64_t{std::bit_cast<Word>(bytes)} * 0xff51afd7ed558ccd;
+    return word ^ word >> 32;
   }
 
   // Takes one to three words' worth as three words that may overlap, which costs less than one
@@ -73,14 +67,20 @@ class HashedName {
                       b * 0x9fb21c651e98df25 + c * 0x2545f4914f6cdd1d};
   }
 
-  template <class Word>
-  EVENTBUS_ALWAYS_INLINE static constexpr std::uint64_t CopyAndScramble(const char* from,
-                                                                        char* to) {
-    std::array<char, sizeof(Word)> bytes{};
-    std::char_traits<char>::copy(bytes.data(), from, sizeof(Word));
-    std::char_traits<char>::copy(to, bytes.data(), sizeof(Word));
-    const std::uint64_t word = std::uint64_t{std::bit_cast<Word>(bytes)} * 0xff51afd7ed558ccd;
-    return word ^ word >> 32;
+  EVENTBUS_ALWAYS_INLINE static constexpr ChannelId CopyAndHash(const char* from, char* to,
+                                                                std::size_t size) {
+    ChannelId hash{size + 1, size + 1};
+    if (size >= 8) [[likely]] {
+      std::size_t at = 0;
+      for (; size - at > 24; at += 16)
+        hash = CopyAndMix<std::uint64_t>(hash, from + at, to + at, 16);
+      hash = CopyAndMix<std::uint64_t>(hash, from + at, to + at, size - at);
+    } else if (size >= 4) {
+      hash = CopyAndMix<std::uint32_t>(hash, from, to, size);
+    } else if (size > 0) {
+      hash = CopyAndMix<std::uint8_t>(hash, from, to, size);
+    }
+    return {hash.id, hash.layout | 1};  // 0 marks an empty cell.
   }
 
   ChannelId channel_{};
