@@ -10,6 +10,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "eventbus/wire.h"
+#include "src/wire/codec.h"
 #include "src/wire/required.h"
 #include "src/wire/tokens.h"
 #include "src/wire/values.h"
@@ -58,7 +59,7 @@ void* Emplace(const FieldType& field, void* member, void* key = nullptr) {
 // Each method returns false at the first fault.
 class Decoder {
  public:
-  explicit Decoder(const Bus* bus) : bus_(bus) {}
+  Decoder(const Bus* bus, DeadEntities dead) : bus_(bus), dead_(dead) {}
 
   absl::Status Run(const MessageType& type, std::string_view bytes, void* message) {
     if (type.has_game_defaults) SetSchemaDefaults(type, message);
@@ -188,6 +189,9 @@ class Decoder {
     std::optional<NetId> id;
     const bool ok = ForEachToken(bytes, levels_left_, [&](const Token& token) {
       if (token.Is(kNetIdNumber, ValueType::kUint64)) id = NetId{token.bits};
+      if (token.Is(kDeadNumber, ValueType::kBool) && dead_ == DeadEntities::kStayDead) {
+        entity = kDeadEntity;
+      }
       return true;
     });
     if (!ok || !id) return ok;
@@ -219,6 +223,7 @@ class Decoder {
   const Bus* bus_;
   int levels_left_ = kMaxNesting;
   bool may_lack_field_ = false;
+  DeadEntities dead_;
   absl::StatusCode code_ = absl::StatusCode::kInvalidArgument;
   std::optional<std::string> fault_;
 };
@@ -227,7 +232,12 @@ class Decoder {
 
 absl::Status Decode(const Bus* bus, const MessageType& type, std::string_view bytes,
                     void* message) {
-  return Decoder(bus).Run(type, bytes, message);
+  return Decoder(bus, DeadEntities::kBecomeNull).Run(type, bytes, message);
+}
+
+absl::Status Decode(const Bus& bus, const MessageType& type, std::string_view bytes,
+                    DeadEntities dead, void* message) {
+  return Decoder(&bus, dead).Run(type, bytes, message);
 }
 
 }  // namespace eventbus::detail

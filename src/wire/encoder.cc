@@ -14,6 +14,7 @@
 #include "eventbus/wire.h"
 #include "src/core/errors.h"
 #include "src/wire/bytes.h"
+#include "src/wire/codec.h"
 #include "src/wire/values.h"
 
 namespace eventbus::detail {
@@ -135,7 +136,8 @@ void ForEachValue(const FieldType& field, const void* member, Visitor visitor) {
 
 class Encoder {
  public:
-  Encoder(const Bus* bus, std::string& out) : bus_(bus), start_(out.size()), writer_(out) {}
+  Encoder(const Bus* bus, std::string& out, DeadEntities dead = DeadEntities::kBecomeNull)
+      : bus_(bus), start_(out.size()), dead_(dead), writer_(out) {}
 
   template <class Type>
   absl::Status Run(const Type& type, const void* value) {
@@ -250,6 +252,8 @@ class Encoder {
       writer_.Field(TagOf(kNetIdNumber, WireType::kVarint), WireType::kVarint, id->value);
     } else if (bus_->IsAlive(entity)) {
       Fail(field, "holds an entity that has no NetId; give it one with SetKey");
+    } else if (dead_ == DeadEntities::kStayDead) {
+      writer_.Field(TagOf(kDeadNumber, WireType::kVarint), WireType::kVarint, 1);
     }
   }
 
@@ -286,6 +290,7 @@ class Encoder {
   const Bus* bus_;
   std::size_t start_;
   int depth_ = 0;
+  DeadEntities dead_;
   std::optional<std::string> fault_;  // The first.
   Writer writer_;
 };
@@ -299,6 +304,11 @@ absl::Status Encode(const Bus* bus, const MessageType& type, const void* message
 
 absl::Status Encode(const Bus* bus, const EventType& type, const void* event, std::string& out) {
   return Encoder(bus, out).Run(type, event);
+}
+
+absl::Status Encode(const Bus& bus, const EventType& type, const void* event, DeadEntities dead,
+                    std::string& out) {
+  return Encoder(&bus, out, dead).Run(type, event);
 }
 
 }  // namespace eventbus::detail

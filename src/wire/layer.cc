@@ -6,14 +6,11 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/escaping.h"
-#include "eventbus/wire.h"
+#include "src/wire/codec.h"
 #include "src/wire/values.h"
 
 namespace eventbus::detail {
 namespace {
-
-// Not null, and never alive: a live entity's generation is odd.
-constexpr Entity kDeadEntity = Entity::FromBits(std::uint64_t{2} << 32);
 
 // Room for one object whose type is known only at run time, on the stack if it fits.
 class Room {
@@ -37,13 +34,19 @@ class Room {
   std::align_val_t alignment_;
 };
 
+// A replay must find what the game found. Another machine never had the handle.
+DeadEntities DeadEntitiesOf(Layer::Rank rank) {
+  return rank == Layer::Rank::kRelay ? DeadEntities::kBecomeNull : DeadEntities::kStayDead;
+}
+
 // Constructs the event unless it fails.
-absl::Status DecodeEvent(const Bus& bus, const EventType& type, std::string_view bytes, void* at) {
+absl::Status DecodeEvent(const Bus& bus, const EventType& type, std::string_view bytes,
+                         DeadEntities dead, void* at) {
   const MessageType& message = *type.fields->message;
   const Room fields(message.size, message.alignment);
   message.construct(fields.get());
   const absl::Cleanup destroy = [&] { message.destroy(fields.get()); };
-  absl::Status status = Decode(&bus, message, bytes, fields.get());
+  absl::Status status = Decode(bus, message, bytes, dead, fields.get());
   if (status.ok()) type.fields->build(at, fields.get());
   return status;
 }
@@ -64,15 +67,14 @@ void Layer::Detach() {
 
 absl::Status Layer::EncodeEvent(const Envelope& envelope, std::string& bytes) const {
   bytes.clear();
-  return Encode(&bus(), *envelope.type, envelope.event, bytes);
+  return Encode(bus(), *envelope.type, envelope.event, DeadEntitiesOf(rank_), bytes);
 }
 
 absl::Status Layer::Bring(const EventType& type, std::string_view bytes,
                           const Destination& destination, Origin origin) {
   const Room event(type.storage.size, type.storage.alignment);
-  if (absl::Status status = DecodeEvent(bus(), type, bytes, event.get()); !status.ok()) {
-    return status;
-  }
+  absl::Status status = DecodeEvent(bus(), type, bytes, DeadEntitiesOf(rank_), event.get());
+  if (!status.ok()) return status;
   const absl::Cleanup destroy = [&] { type.storage.destroy(event.get()); };
   Envelope envelope(type, event.get(), destination.died ? kDeadEntity : Entity{});
   envelope.origin = origin;

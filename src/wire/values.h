@@ -22,6 +22,7 @@ constexpr WireType WireTypeIn(std::uint32_t tag) { return static_cast<WireType>(
 constexpr std::uint32_t kKeyNumber = 1;
 constexpr std::uint32_t kValueNumber = 2;
 constexpr std::uint32_t kNetIdNumber = 1;
+constexpr std::uint32_t kDeadNumber = 2;
 
 // The key of a map's entry, as a field.
 inline FieldType KeyOf(const FieldType& map) {

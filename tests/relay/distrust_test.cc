@@ -127,6 +127,13 @@ TEST_F(Distrust, AnEventWithNoTargetReachesNoListenerOnAnEntity) {
   EXPECT_EQ(Heard(), "host:1 global");
 }
 
+TEST_F(Distrust, AClientCannotSendARecordingsMarkOfADeadEntity) {
+  Start();
+  On<Fire>({}, [&](const Fire& fire) { Note(fire.victim() ? "dead" : "null"); });
+  Send(Packet(Fire::kTraits.id, "\x1a\x02\x10\x01"));
+  EXPECT_EQ(Heard(), "host:0 null");
+}
+
 TEST_F(Distrust, EndlessPartsAreDroppedAndTheNextEventIsHeard) {
   Start({.max_event_bytes = 20'000});
   for (int i = 0; i < 100; ++i) Queue('\5' + std::string(1000, 'x'));

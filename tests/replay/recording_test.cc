@@ -192,6 +192,26 @@ TEST_F(Recording, InputKeepsItsPlaceAmongEverythingElseInTheQueue) {
   EXPECT_EQ(game.history, live.history);
 }
 
+TEST_F(Recording, ADeadEntityInAFieldIsPlayedAsDeadAndNotAsNull) {
+  Recorder recorder = Record();
+  const Entity victim = live.bus.EntityFor(NetId{9});
+  Press::Post(live.bus, {.other = victim});
+  Press::Post(live.bus, {.other = Entity{}});
+  live.bus.Destroy(victim);
+  live.EndTick();
+  ASSERT_TRUE(recorder.Finish().ok());
+
+  Game game(Collecting({}));
+  game.bus.EntityFor(NetId{9});
+  const Subscription check = Press::Subscribe(game.bus, [&](const Press& press) {
+    Note(!press.other() ? "null" : game.bus.IsAlive(press.other()) ? "alive" : "dead");
+  });
+  Player player = *Open(game, disk.saved);
+  while (player.PlayTick()) game.EndTick();
+  EXPECT_EQ(Heard(), "dead null");
+  EXPECT_EQ(game.history, live.history);
+}
+
 TEST_F(Recording, LiveInputIsHeardAgainAfterTheEnd) {
   ASSERT_TRUE(Record().Finish().ok());
   Game game(Collecting({}));
