@@ -39,6 +39,7 @@ eventbus_add_library(eventbus
     promise/promise.cc
     reflect/dynamic_event.cc
     reflect/field_ref.cc
+    reflect/field_ref_collections.cc
     reflect/print.cc
   PUBLIC Threads::Threads
   PRIVATE absl::btree absl::cleanup absl::flat_hash_map absl::flat_hash_set absl::function_ref

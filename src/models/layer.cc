@@ -27,9 +27,9 @@ std::string NameOf(const FieldOfModel& field) {
                       std::string(RowOf(field).type->name));
 }
 
-class Layer final : public Models, public Hook {
+class ModelLayer final : public Models, public Hook {
  public:
-  explicit Layer(Parts& core)
+  explicit ModelLayer(Parts& core)
       : core_(core),
         layouts_(core.filters, core.registry, core.errors, cells),
         components_(core, layouts_, nodes_, changed),
@@ -271,14 +271,14 @@ class Layer final : public Models, public Hook {
 }  // namespace
 
 std::unique_ptr<Models> AttachModels(Parts& core) {
-  auto layer = std::make_unique<Layer>(core);
+  auto layer = std::make_unique<ModelLayer>(core);
   AddHook(core.hooks, *layer);
   core.dispatcher.models = layer.get();
   return layer;
 }
 
 void UnloadRefused(Models& models, const Schema& schema) noexcept {
-  static_cast<Layer&>(models).Withdraw(schema, Copies::kOwn);
+  static_cast<ModelLayer&>(models).Withdraw(schema, Copies::kOwn);
 }
 
 }  // namespace eventbus::detail

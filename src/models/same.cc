@@ -1,42 +1,18 @@
+// Compares values by their tables, for the types that have no `==` that will do.
+
 #include "eventbus/detail/same.h"
 
 #include <algorithm>
-#include <cstdint>
-#include <cstring>
 #include <vector>
 
 #include "absl/container/inlined_vector.h"
+#include "src/reflect/values.h"
 
 namespace eventbus::detail {
 namespace {
 
-template <class T>
-bool SameAs(const void* a, const void* b) {
-  return Same(*static_cast<const T*>(a), *static_cast<const T*>(b));
-}
-
 bool SameSimple(ValueType type, const void* a, const void* b) {
-  switch (type) {
-    case ValueType::kDouble:
-      return SameAs<double>(a, b);
-    case ValueType::kFloat:
-      return SameAs<float>(a, b);
-    case ValueType::kBool:
-      return SameAs<bool>(a, b);
-    case ValueType::kString:
-    case ValueType::kBytes:
-      return SameAs<std::string>(a, b);
-    case ValueType::kEntity:
-      return SameAs<Entity>(a, b);
-    case ValueType::kInt64:
-    case ValueType::kSint64:
-    case ValueType::kSfixed64:
-    case ValueType::kUint64:
-    case ValueType::kFixed64:
-      return std::memcmp(a, b, sizeof(std::int64_t)) == 0;
-    default:
-      return std::memcmp(a, b, sizeof(std::int32_t)) == 0;
-  }
+  return VisitType(type, [&]<class T>() { return Same(Load<T>(a), Load<T>(b)); });
 }
 
 struct Item {
@@ -46,12 +22,10 @@ struct Item {
 
 using Items = absl::InlinedVector<Item, 4>;
 
-Items ItemsOf(const Container& container, const void* member) {
+Items ItemsOf(const FieldType& field, const void* member) {
   Items items;
-  const auto add = [](void* to, const void* key, const void* value) {
-    static_cast<Items*>(to)->push_back({key, value});
-  };
-  container.for_each(member, add, &items);
+  ForEachIn(field, member,
+            [&](const void* key, const void* value) { items.push_back({key, value}); });
   return items;
 }
 
@@ -66,12 +40,9 @@ bool SameValue(const FieldType& field, const void* a, const void* b) {
 
 bool SameMember(const FieldType& field, const void* a, const void* b) {
   if (field.shape == Shape::kValue) return SameValue(field, a, b);
-  if (field.shape == Shape::kList && field.type == ValueType::kBool) {
-    return *static_cast<const std::vector<bool>*>(a) == *static_cast<const std::vector<bool>*>(b);
-  }
-  const Container& container = *field.container;
-  return container.size(a) == container.size(b) &&
-         std::ranges::equal(ItemsOf(container, a), ItemsOf(container, b), [&](Item x, Item y) {
+  if (IsListOfBools(field)) return Load<std::vector<bool>>(a) == Load<std::vector<bool>>(b);
+  return field.container->size(a) == field.container->size(b) &&
+         std::ranges::equal(ItemsOf(field, a), ItemsOf(field, b), [&](Item x, Item y) {
            return (x.key == nullptr || SameSimple(field.key_type, x.key, y.key)) &&
                   SameValue(field, x.value, y.value);
          });

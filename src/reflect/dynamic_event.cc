@@ -56,7 +56,7 @@ void CopyMessage(const MessageType& type, const void* from, void* to);
 
 void CopyValue(const FieldType& field, const void* from, void* to) {
   if (field.type == ValueType::kMessage) return CopyMessage(*field.message, from, to);
-  VisitType(field.type, [&]<class T>() { Save<T>(to, Load<T>(from)); });
+  VisitType(field.type, [&]<class T>() { Store<T>(to, Load<T>(from)); });
 }
 
 void* EmplaceCopyOfKey(const FieldType& field, void* member, const void* key) {
@@ -73,7 +73,7 @@ void CopyMessage(const MessageType& type, const void* from, void* to) {
     if (field.shape == Shape::kValue) {
       CopyValue(field, field.In(from), field.In(to));
     } else if (IsListOfBools(field)) {
-      Save(field.In(to), Load<std::vector<bool>>(field.In(from)));
+      Store(field.In(to), Load<std::vector<bool>>(field.In(from)));
     } else {
       ForEachIn(field, field.In(from), [&](const void* key, const void* value) {
         CopyValue(field, value, EmplaceCopyOfKey(field, field.In(to), key));

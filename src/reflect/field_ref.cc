@@ -1,11 +1,11 @@
+// A FieldRef on a message or a single value, and its errors.
+
 #include "eventbus/field_ref.h"
 
 #include <algorithm>
 #include <string>
-#include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "eventbus/modifiers.h"
 #include "src/named/describe.h"
 #include "src/reflect/values.h"
 
@@ -16,19 +16,12 @@ using detail::Rights;
 using detail::VisitModifiers;
 using detail::VisitType;
 
-// Never empty. It is built where FieldRef::value returns it, since a copy of a new Value stalls.
-std::optional<Value> Read(ValueType type, const void* at) {
-  return VisitType(type, [&]<class T>() { return std::optional<Value>(detail::Load<T>(at)); });
-}
-
 Value DefaultOf(const FieldType& field) {
   return VisitType(field.type, [&]<class T>() {
     using Stated = std::conditional_t<std::is_same_v<T, std::string>, std::string_view, T>;
     return Value(field.default_value ? detail::Load<Stated>(field.default_value) : Stated{});
   });
 }
-
-std::vector<bool>& Bools(void* member) { return *static_cast<std::vector<bool>*>(member); }
 
 }  // namespace
 
@@ -143,9 +136,9 @@ FieldRef FieldRef::Mutable(std::string_view name) const {
 
 std::optional<Value> FieldRef::value() const {
   if (!Require(!is_message() && !is_collection(), "a single value")) return std::nullopt;
-  if (bit_ != kNoBit) return static_cast<bool>(Bools(at_)[bit_]);
+  if (bit_ != kNoBit) return static_cast<bool>(detail::BoolsAt(at_)[bit_]);
   if (!has()) return DefaultOf(*field_);
-  if (shape_ != Shape::kModifiers) return Read(field_->type, Find());
+  if (shape_ != Shape::kModifiers) return detail::ValueAt(field_->type, Find());
   std::optional<Value> result;
   VisitModifiers(field_->type, at_, [&](const auto& number) { result = number.result(); });
   return result;
@@ -162,7 +155,7 @@ bool FieldRef::Store(const Value& value, const std::function<void*()>& place) co
   }
   return VisitType(field_->type, [&]<class T>() {
     std::optional<T> converted = value.As<T>();
-    if (converted) detail::Save(place(), std::move(*converted));
+    if (converted) detail::Store(place(), std::move(*converted));
     return converted || Fail(absl::StrCat("takes ", std::string(detail::NameOfType<T>()), ", not ",
                                           detail::Describe(value)));
   });
@@ -174,7 +167,7 @@ bool FieldRef::Set(const Value& value) const {
   if (bit_ == kNoBit) return Store(value, [this] { return FindOrMake(); });
   bool bit = false;
   if (!Store(value, [&] { return &bit; })) return false;
-  Bools(at_)[bit_] = bit;
+  detail::BoolsAt(at_)[bit_] = bit;
   return true;
 }
 
@@ -191,95 +184,6 @@ bool FieldRef::Clear() const {
     return Set(DefaultOf(*field_));
   }
   return true;
-}
-
-// Lists and maps.
-
-std::size_t FieldRef::size() const {
-  return Require(is_collection(), "a list or a map") && has() ? field_->container->size(at_) : 0;
-}
-
-template <class Use>
-bool FieldRef::WithKey(const Value& key, Use use) const {
-  return VisitType(field_->key_type, [&]<class K>() {
-    std::optional<K> converted = key.As<K>();
-    return converted ? use(*converted)
-                     : Fail(absl::StrCat("has keys of ", std::string(detail::NameOfType<K>()),
-                                         ", not ", detail::Describe(key)));
-  });
-}
-
-FieldRef FieldRef::At(const Value& index_or_key) const {
-  if (!Require(is_collection(), "a list or a map")) return {};
-  if (shape_ == Shape::kMap) {
-    const void* found = nullptr;
-    const auto search = [&](const auto& wanted) {
-      if (has()) found = field_->container->find(at_, &wanted);
-      return true;
-    };
-    return WithKey(index_or_key, search) ? Pointing(*field_, Shape::kValue, found) : FieldRef();
-  }
-  const std::size_t index = index_or_key.As<std::size_t>().value_or(kNoBit);
-  if (index >= size()) {
-    Fail(absl::StrCat("has ", size(), " elements, and none at ", detail::Describe(index_or_key)));
-    return {};
-  }
-  FieldRef element = Pointing(*field_, Shape::kValue, at_);
-  if (detail::IsListOfBools(*field_)) {
-    element.bit_ = index;
-    return element;
-  }
-  const std::size_t stride = element.is_message()
-                                 ? field_->message->size
-                                 : VisitType(field_->type, []<class T>() { return sizeof(T); });
-  element.at_ =
-      static_cast<std::byte*>(const_cast<void*>(field_->container->data(at_))) + index * stride;
-  return element;
-}
-
-void FieldRef::ForEach(const Visitor& visit) const {
-  if (size() == 0) return;
-  if (shape_ == Shape::kList) {
-    for (std::size_t index = 0; index < size(); ++index) visit(index, At(index));
-    return;
-  }
-  detail::ForEachIn(*field_, at_, [&](const void* key, const void* value) {
-    visit(*Read(field_->key_type, key), Pointing(*field_, Shape::kValue, value));
-  });
-}
-
-bool FieldRef::Append(const Value& value) const {
-  if (!MayWrite(shape_ == Shape::kList && !field_->message, "a list of values")) return false;
-  if (!detail::IsListOfBools(*field_)) {
-    return Store(value, [this] { return field_->container->emplace(at_, nullptr); });
-  }
-  bool bit = false;
-  if (!Store(value, [&] { return &bit; })) return false;
-  Bools(at_).push_back(bit);
-  return true;
-}
-
-bool FieldRef::Put(const Value& key, const Value& value) const {
-  return MayWrite(shape_ == Shape::kMap && !field_->message, "a map of values") &&
-         WithKey(key, [&](auto& converted) {
-           return Store(value, [&] { return field_->container->emplace(at_, &converted); });
-         });
-}
-
-FieldRef FieldRef::Emplace() const {
-  const bool fits = (shape_ == Shape::kList || shape_ == Shape::kOptional) && field_->message;
-  if (!MayWrite(fits, "a list of messages or an optional message")) return {};
-  return Pointing(*field_, Shape::kValue, field_->container->emplace(at_, nullptr));
-}
-
-FieldRef FieldRef::Emplace(const Value& key) const {
-  FieldRef entry;
-  if (!MayWrite(shape_ == Shape::kMap && field_->message, "a map of messages")) return entry;
-  WithKey(key, [&](auto& converted) {
-    entry = Pointing(*field_, Shape::kValue, field_->container->emplace(at_, &converted));
-    return true;
-  });
-  return entry;
 }
 
 // Modifiers.

@@ -4,13 +4,16 @@
 
 #include <cstdint>
 #include <cstring>
+#include <optional>
 #include <string>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 #include "eventbus/entity.h"
 #include "eventbus/modifiers.h"
 #include "eventbus/schema.h"
+#include "eventbus/value.h"
 
 namespace eventbus::detail {
 
@@ -68,7 +71,7 @@ decltype(auto) Load(const void* from) {
 }
 
 template <class T>
-void Save(void* to, T value) {
+void Store(void* to, T value) {
   if constexpr (std::is_trivially_copyable_v<T>) {
     std::memcpy(to, &value, sizeof(T));
   } else {
@@ -76,9 +79,17 @@ void Save(void* to, T value) {
   }
 }
 
+// Never empty. It is built where FieldRef::value returns it, since a copy of a new Value stalls.
+inline std::optional<Value> ValueAt(ValueType type, const void* at) {
+  return VisitType(type, [&]<class T>() { return std::optional<Value>(Load<T>(at)); });
+}
+
 inline bool IsListOfBools(const FieldType& field) {
   return field.shape == Shape::kList && field.type == ValueType::kBool;
 }
+
+// Such a list has no address for an element, so its Container cannot reach them.
+inline std::vector<bool>& BoolsAt(void* member) { return *static_cast<std::vector<bool>*>(member); }
 
 // Calls `visit(key, value)` for each value in an optional, list or map member.
 template <class Visitor>

@@ -6,30 +6,18 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <protozero/varint.hpp>
 #include <string>
 #include <string_view>
 
 #include "eventbus/detail/compiler.h"
+#include "src/reflect/values.h"
 
 namespace eventbus::detail {
 
 static_assert(std::endian::native == std::endian::little, "fixed-size numbers are copied as is");
 
 constexpr std::size_t kMaxVarintBytes = protozero::max_varint_length;
-
-template <class T>
-T Load(const void* from) {
-  T value;
-  std::memcpy(&value, from, sizeof value);
-  return value;
-}
-
-template <class T>
-void Store(void* to, T value) {
-  std::memcpy(to, &value, sizeof value);
-}
 
 // These return the end of what they wrote.
 

@@ -6,10 +6,10 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "eventbus/wire.h"
+#include "src/reflect/values.h"
 #include "src/wire/codec.h"
 #include "src/wire/required.h"
 #include "src/wire/tokens.h"
@@ -131,7 +131,7 @@ class Decoder {
 
   bool Element(const FieldType& field, const Token& token, void* member) {
     if (field.container->emplace != nullptr) return Value(field, token, Emplace(field, member));
-    static_cast<std::vector<bool>*>(member)->push_back(token.bits != 0);
+    BoolsAt(member).push_back(token.bits != 0);
     return true;
   }
 

@@ -1,137 +1,30 @@
 // Writes any message or event by walking its table.
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <iterator>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 
 #include "absl/strings/str_cat.h"
-#include "eventbus/modifiers.h"
 #include "eventbus/wire.h"
 #include "src/core/errors.h"
-#include "src/wire/bytes.h"
+#include "src/reflect/values.h"
 #include "src/wire/codec.h"
 #include "src/wire/values.h"
+#include "src/wire/writer.h"
 
 namespace eventbus::detail {
 namespace {
 
-// Appends to a string through a buffer on the stack, so that a small message costs one append, and
-// the string never grows past what is written.
-class Writer {
- public:
-  explicit Writer(std::string& out) : out_(out) {}
-
-  std::size_t position() const { return out_.size() + buffered(); }
-
-  EVENTBUS_ALWAYS_INLINE void Number(WireType type, std::uint64_t bits) {
-    at_ = Put(Room(), type, bits);
-  }
-
-  // For anything sized, `bits` is the size.
-  EVENTBUS_ALWAYS_INLINE void Field(std::uint32_t tag, WireType type, std::uint64_t bits) {
-    at_ = Put(PutVarint(Room(), tag), type, bits);
-  }
-
-  void Bytes(std::string_view bytes) {
-    if (bytes.size() <= room()) {
-      at_ = std::copy(bytes.begin(), bytes.end(), at_);
-    } else {
-      Flush();
-      out_ += bytes;
-    }
-  }
-
-  // Writes the size of everything after the one-byte placeholder at `slot`.
-  EVENTBUS_ALWAYS_INLINE void FillSize(std::size_t slot) {
-    const std::size_t size = position() - slot - 1;
-    if (size < 0x80 && slot >= out_.size()) {
-      buffer_[slot - out_.size()] = static_cast<char>(size);
-    } else {
-      FillLongSize(slot, size);
-    }
-  }
-
-  void RewindTo(std::size_t earlier) {
-    if (earlier < out_.size()) out_.resize(earlier);
-    at_ = buffer_ + (earlier - out_.size());
-  }
-
-  void Flush() {
-    out_.append(buffer_, buffered());
-    at_ = buffer_;
-  }
-
- private:
-  EVENTBUS_ALWAYS_INLINE static char* Put(char* at, WireType type, std::uint64_t bits) {
-    if (type == WireType::kFixed32) return PutFixed(at, static_cast<std::uint32_t>(bits));
-    return type == WireType::kFixed64 ? PutFixed(at, bits) : PutVarint(at, bits);
-  }
-
-  EVENTBUS_NOINLINE void FillLongSize(std::size_t slot, std::size_t size) {
-    Flush();
-    char bytes[kMaxVarintBytes];
-    out_.replace(slot, 1, bytes, PutVarint(bytes, size) - bytes);
-  }
-
-  // Where a tag and a number fit.
-  EVENTBUS_ALWAYS_INLINE char* Room() {
-    if (at_ > std::end(buffer_) - 2 * kMaxVarintBytes) [[unlikely]] {
-      Flush();
-    }
-    return at_;
-  }
-
-  std::size_t buffered() const { return static_cast<std::size_t>(at_ - buffer_); }
-  std::size_t room() const { return std::size(buffer_) - buffered(); }
-
-  std::string& out_;
-  char* at_ = buffer_;
-  char buffer_[512];
-};
-
 // What becomes of a zero, or of a message that has only zeros.
 enum class Zero : bool { kOmit, kWrite };
 
-template <class T>
 std::uint64_t BaseToWire(ValueType type, const void* modifiers) {
-  const T base = static_cast<const Modifiers<T>*>(modifiers)->base();
-  char bytes[sizeof(std::uint64_t)] = {};
-  Store(bytes, base);
-  return ToWire(type, bytes);
-}
-
-std::uint64_t ModifiersToWire(ValueType type, const void* modifiers) {
-  switch (type) {
-    case ValueType::kDouble:
-      return BaseToWire<double>(type, modifiers);
-    case ValueType::kFloat:
-      return BaseToWire<float>(type, modifiers);
-    case ValueType::kInt32:
-    case ValueType::kSint32:
-    case ValueType::kSfixed32:
-      return BaseToWire<std::int32_t>(type, modifiers);
-    case ValueType::kUint32:
-    case ValueType::kFixed32:
-      return BaseToWire<std::uint32_t>(type, modifiers);
-    case ValueType::kUint64:
-    case ValueType::kFixed64:
-      return BaseToWire<std::uint64_t>(type, modifiers);
-    default:
-      return BaseToWire<std::int64_t>(type, modifiers);
-  }
-}
-
-template <class Visitor>
-void ForEachValue(const FieldType& field, const void* member, Visitor visitor) {
-  const auto visit = [](void* context, const void* key, const void* value) {
-    (*static_cast<Visitor*>(context))(key, value);
-  };
-  field.container->for_each(member, visit, &visitor);
+  std::uint64_t base = 0;
+  VisitModifiers(type, const_cast<void*>(modifiers),
+                 [&](const auto& number) { Store(&base, number.base()); });
+  return ToWire(type, &base);
 }
 
 class Encoder {
@@ -186,11 +79,11 @@ class Encoder {
     if (field.shape == Shape::kValue) {
       Value(field, tag, member, ZeroOf(field));
     } else if (field.shape == Shape::kModifiers) {
-      Number(tag, field.wire_type, ModifiersToWire(field.type, member), ZeroOf(field));
+      Number(tag, field.wire_type, BaseToWire(field.type, member), ZeroOf(field));
     } else if (field.packed) {
       Packed(field, member);
     } else {
-      ForEachValue(field, member, [&](const void* key, const void* value) {
+      ForEachIn(field, member, [&](const void* key, const void* value) {
         if (key == nullptr) return Value(field, tag, value, Zero::kWrite);
         Nested(field, TagOf(field.number, WireType::kSized), Zero::kWrite, [&] {
           Value(KeyOf(field), TagOf(kKeyNumber, WireTypeOf(field.key_type)), key, Zero::kWrite);
@@ -202,7 +95,7 @@ class Encoder {
 
   void Packed(const FieldType& field, const void* list) {
     Sized(TagOf(field.number, WireType::kSized), Zero::kOmit, [&] {
-      ForEachValue(field, list, [&](const void* /*key*/, const void* value) {
+      ForEachIn(field, list, [&](const void* /*key*/, const void* value) {
         writer_.Number(field.wire_type, ToWire(field.type, value));
       });
     });
@@ -292,7 +185,7 @@ class Encoder {
   int depth_ = 0;
   DeadEntities dead_;
   std::optional<std::string> fault_;  // The first.
-  Writer writer_;
+  FieldWriter writer_;
 };
 
 }  // namespace
