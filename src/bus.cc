@@ -32,7 +32,9 @@ class BusCore final : public Core, public Parts {
     }
     check_threads_ = false;
     *self_ = nullptr;
-    observers.Clear();  // From now on they cannot reach the bus to leave it.
+    // From now on these cannot reach the bus to leave it.
+    observers.Clear();
+    std::erase_if(hooks, [](const Hook* hook) { return !hook->is_owned_by_bus(); });
     listeners.EndAll();
     listeners.ReapAll();
     holds.Clear();

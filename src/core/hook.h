@@ -27,6 +27,9 @@ class Hook {
   // AddHook keeps hooks in order of this, highest first.
   virtual int priority() const { return 0; }
 
+  // Any other hook is dropped when the bus starts to end, as it can no longer reach it to leave.
+  virtual bool is_owned_by_bus() const { return false; }
+
   // Sends of a watched type take the slow way, through BeforeSend. After changing its answer, a
   // hook calls Channels::UncacheAll.
   virtual bool Watches(const EventType& /*type*/) const { return false; }

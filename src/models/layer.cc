@@ -207,6 +207,7 @@ class ModelLayer final : public Models, public Hook {
 
   // First, so that what a listener of Changed<T> sends leaves a relay in the same Flush.
   int priority() const override { return std::numeric_limits<int>::max(); }
+  bool is_owned_by_bus() const override { return true; }
 
   bool MayLeaveParent(Entity child) override {
     const Seat* seat = nodes_[child.index()].seat;

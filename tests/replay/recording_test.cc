@@ -476,6 +476,21 @@ TEST_F(Recording, ARecorderAndAPlayerMayOutliveTheirBus) {
   EXPECT_TRUE(recorder.Finish().ok());
 }
 
+TEST_F(Recording, ARecorderMayEndWhileItsBusIsEnding) {
+  auto brief = std::make_unique<Game>(Collecting({}));
+  std::optional<Recorder> recorder = *Recorder::Create(brief->bus, disk.Open(), Options());
+  std::string saved_at_its_end;
+  std::shared_ptr<Bus> capture(&brief->bus, [&](Bus* bus) {
+    recorder.reset();
+    saved_at_its_end = disk.saved;
+    Press::Send(*bus, {.value = 1});
+  });
+  Effect::Subscribe(brief->bus, [capture = std::move(capture)] {}).Detach();
+  brief.reset();
+  EXPECT_FALSE(recorder.has_value());
+  EXPECT_EQ(disk.saved, saved_at_its_end);
+}
+
 TEST_F(Recording, ANullStreamIsRefused) {
   Bus any;
   const absl::Status refusal = absl::InvalidArgumentError("the stream is null");
