@@ -57,7 +57,8 @@ void Listeners::SetPaused(Listener& listener, bool paused) {
 }
 
 // The thunk of listeners that are `once` or filtered, so that the others test nothing.
-void Listeners::RunGuarded(Slot* slot, Slot* end, void* event, Delivery& delivery) {
+EVENTBUS_HOT_LOOP void Listeners::RunGuarded(Slot* slot, Slot* end, void* event,
+                                             Delivery& delivery) {
   Listeners& self = *delivery.dispatcher->listeners;
   do {
     const std::uint32_t entity =
