@@ -55,24 +55,19 @@ class Unit:
         index = bisect.bisect_left(self.starts, int(line)) - 1
         return self.files[index], int(line) - self.starts[index]
 
-    def clashing_files(self):
-        if len(self.files) == 1:
-            return set()
-        result = run("clang++-19", "-fsyntax-only", "-ferror-limit=0", *self.flags, self.path)
-        if result.returncode == 0:
-            return set()
-        lines = re.findall(self.location + r":\d+: error", result.stdout)
-        return {self.origin(line)[0] for line in lines} - {self.files[0]} or {self.files[-1]}
-
     def tidy(self):
-        """Returns the findings, located in the original files."""
-        result = run("clang-tidy-19", "--quiet", f"--config-file={CONFIG}", self.path, "--",
-                     *self.flags)
+        """Returns the findings, located in the original files, and the files that clash."""
+        result = run("clang-tidy-22", "--quiet", f"--config-file={CONFIG}", self.path, "--",
+                     "-ferror-limit=0", *self.flags)
         if result.returncode == 0:
-            return ""
+            return "", set()
+        if len(self.files) > 1 and "[clang-diagnostic-error]" in result.stdout:
+            lines = re.findall(self.location + r":.*\[clang-diagnostic-error]", result.stdout)
+            clashing = {self.origin(line)[0] for line in lines} - {self.files[0]}
+            return "", clashing or {self.files[-1]}
         # The line numbers in the margin of quoted code are the unit's.
         report = re.sub(r"(?m)^ *\d* \|", "  |", result.stdout) or f"{self.files} failed\n"
-        return re.sub(self.location, lambda match: "%s:%d" % self.origin(match[1]), report)
+        return re.sub(self.location, lambda match: "%s:%d" % self.origin(match[1]), report), set()
 
 
 def run(*command):
@@ -83,11 +78,12 @@ def check(files, flags):
     report = ""
     with tempfile.TemporaryDirectory() as folder:
         while files:
-            unit = Unit(Path(folder, "unit.cc"), files[:FILES_PER_UNIT], flags)
-            while clashing := unit.clashing_files():
-                unit = Unit(unit.path, [f for f in unit.files if f not in clashing], flags)
-            report += unit.tidy()
-            files = [file for file in files if file not in unit.files]
+            chosen, clashing = files[:FILES_PER_UNIT], True
+            while clashing:
+                findings, clashing = Unit(Path(folder, "unit.cc"), chosen, flags).tidy()
+                chosen = [file for file in chosen if file not in clashing]
+            report += findings
+            files = [file for file in files if file not in chosen]
     return report
 
 
