@@ -6,13 +6,12 @@
 namespace eventbus::detail {
 namespace {
 
-constexpr std::size_t kFirstSweep = 1024;
 constexpr std::size_t kMaxChannels = 1 << 24;  // SlotList has this much room for a number.
 
 }  // namespace
 
 Channels::Channels(Dispatcher& dispatcher, Errors& errors)
-    : dispatcher_(dispatcher), errors_(errors), by_number_(1), sweep_at_(kFirstSweep) {}
+    : dispatcher_(dispatcher), errors_(errors), by_number_(1) {}
 
 Channel* Channels::Open(const Topic& topic) {
   if (Channel* recent = FindRecent(topic.channel)) return recent;

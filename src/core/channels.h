@@ -102,6 +102,8 @@ class Channels {
   }
 
  private:
+  static constexpr std::size_t kFirstSweep = 1024;
+
   Channel& Create(const Topic& topic);
   void Sweep();
 
@@ -110,7 +112,7 @@ class Channels {
   absl::flat_hash_map<std::uint64_t, Channel*> by_id_;
   std::vector<std::unique_ptr<Channel>> by_number_;
   std::vector<std::uint32_t> free_numbers_;
-  std::size_t sweep_at_;
+  std::size_t sweep_at_ = kFirstSweep;
   Channel nobody_;
   Channel* last_opened_ = nullptr;  // Subscriptions come in runs, and only sends fill the cells.
   Channel* unsettled_ = nullptr;

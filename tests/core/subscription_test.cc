@@ -219,7 +219,7 @@ TEST_F(Subscribing, AListenerMayDestroyTheWindowThatOwnsItsEntityAndSubscription
     Entity entity;
     Subscriptions all{};
   };
-  std::unique_ptr<Window> window(new Window{bus, bus.CreateEntity()});
+  auto window = std::make_unique<Window>(bus, bus.CreateEntity());
   const Entity entity = window->entity;
   window->all.Add(Click::Subscribe(bus, {.on = entity}, [&] { window.reset(); }));
   window->all.Add(Click::Subscribe(bus, {.on = entity}, Says("too late")));
