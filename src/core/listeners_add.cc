@@ -15,11 +15,13 @@ EVENTBUS_ALWAYS_INLINE Listener& Listeners::Enlist(Channel& channel, Place place
   const std::uint16_t site = sites_.NumberOf(newcomer.site);
   const std::uint32_t index = table_.Reserve();
   Listener& listener = table_[index];
+  table_.Take(listener);  // First, because making room in a list may free other Listeners.
+  absl::Cleanup undo = [&] { table_.Free(listener); };
   Slot& slot =
       lists_.Add(channel, place,
                  {.sequence = next_sequence_, .priority = options.priority, .listener = index});
 
-  // Nothing below can fail.
+  std::move(undo).Cancel();  // Nothing below can fail.
   const ListenerOps& ops = *newcomer.ops;
   const bool once = newcomer.once;
   const bool immediate = options.immediate;
@@ -33,7 +35,6 @@ EVENTBUS_ALWAYS_INLINE Listener& Listeners::Enlist(Channel& channel, Place place
     slot.thunk = ops.thunk;
     ::new (slot.word) Listener*(&listener);
   }
-  table_.Take(listener);
   listener.ops = &ops;
   listener.slot = &slot;
   listener.owner = newcomer.owner;
