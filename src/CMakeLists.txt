@@ -13,6 +13,7 @@ eventbus_add_library(eventbus
     core/lineup.cc
     core/list_order.cc
     core/list_pool.cc
+    core/listener_table.cc
     core/listeners.cc
     core/listeners_add.cc
     core/lists.cc

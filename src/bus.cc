@@ -26,8 +26,7 @@ class BusCore final : public Core, public Parts {
   }
 
   void Close() noexcept override {
-    if (dispatcher.depth > 0 || dispatcher.in_change || queue.flushing() ||
-        hierarchy.destroying() || errors.reporting()) {
+    if (IsCallingOut()) {
       Abort("a bus was destroyed inside its own listener; destroy it after the send has returned");
     }
     check_threads_ = false;
@@ -49,6 +48,23 @@ class BusCore final : public Core, public Parts {
     if (check_threads_ && std::this_thread::get_id() != thread_) {
       Abort("a bus was called from the wrong thread; use a Poster there, or call AdoptThread");
     }
+  }
+
+  void ShrinkToFit() override {
+    CheckThread();
+    if (IsCallingOut() || listeners.reaping()) {
+      return ReportMisuse("ShrinkToFit was called inside a listener, and did nothing");
+    }
+    queue.ShrinkToFit();
+    holds.ShrinkToFit();
+    router.ShrinkToFit();
+    hierarchy.ShrinkToFit();
+    listeners.ShrinkToFit();
+    channels.ShrinkToFit();
+    filters.ShrinkToFit();
+    keys.ShrinkToFit();
+    entities.ShrinkToFit();
+    for (Hook* hook : hooks) hook->ShrinkToFit();
   }
 
   void ReportMisuse(std::string_view message) override {
@@ -314,14 +330,25 @@ class BusCore final : public Core, public Parts {
 
  private:
   EVENTBUS_ALWAYS_INLINE Outcome Dispatch(Envelope& envelope) {
+    return Address(envelope) ? holds.Send(envelope) : Outcome::Refused();
+  }
+
+  // Completes the envelope. False, after an error, if it cannot be sent.
+  EVENTBUS_INLINE_IF_OPTIMISED bool Address(Envelope& envelope) {
     CheckThread();
     if (!HasTargetIfNeeded(envelope)) [[unlikely]] {
       observers.Undelivered(envelope, Fate::kRefused);
-      return Outcome::Refused();
+      return false;
     }
     if (envelope.origin.key && !envelope.target) envelope.target = keys.Find(*envelope.origin.key);
     envelope.origin.by_listener |= dispatcher.depth > 0;
-    return holds.Send(envelope);
+    return true;
+  }
+
+  // Whether the bus is in the middle of something, and has called the game from there.
+  bool IsCallingOut() const {
+    return dispatcher.depth > 0 || dispatcher.in_change || queue.flushing() ||
+           hierarchy.destroying() || errors.reporting();
   }
 
   // Nothing for a dead entity, or a key that has none.

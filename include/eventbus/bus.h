@@ -50,8 +50,8 @@ concept Collector = AnyEvent<E> && E::kTraits.kind == Kind::kCollector;
 template <class E>
 concept Immutable = AnyEvent<E> && !Collector<E>;  // A trigger or a notification.
 
-// Belongs to one thread at a time. Every method may be called from a listener, except Flush and the
-// destructor. The rules of delivery are in docs/delivery.md.
+// Belongs to one thread at a time. Every method may be called from a listener, except Flush,
+// ShrinkToFit and the destructor. The rules of delivery are in docs/delivery.md.
 class Bus {
  public:
   Bus() : Bus(BusOptions{}) {}
@@ -66,6 +66,10 @@ class Bus {
 
   // Makes the calling thread the bus's own. The previous one must have finished with it.
   void AdoptThread() { core_->AdoptThread(); }
+
+  // Gives back the memory that bursts have left, in time proportional to what the bus has had. For
+  // a loading screen, not for each frame. Inside a listener it is an error, and does nothing.
+  void ShrinkToFit() { core_->ShrinkToFit(); }
 
   // Entities.
 

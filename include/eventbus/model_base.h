@@ -8,6 +8,7 @@
 #include <type_traits>
 #include <utility>
 #include <variant>
+#include <vector>
 
 #include "eventbus/detail/compiler.h"
 #include "eventbus/detail/dispatcher.h"
@@ -70,8 +71,12 @@ class ModelOf : public Model {
   // Includes the children's.
   Fields Snapshot() const {
     Fields fields{};
-    StateOf(*this).type->snapshot(*this, &fields);
-    return fields;
+    std::vector<detail::Sitting> later;
+    for (detail::Sitting next{this, &fields};; later.pop_back()) {
+      StateOf(*next.model).type->snapshot(next, later);
+      if (later.empty()) return fields;
+      next = later.back();
+    }
   }
 
   // Inside one Hold, with events for what differs. An element whose key or index is in `fields`

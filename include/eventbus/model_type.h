@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "eventbus/event_type.h"
 #include "eventbus/schema.h"
@@ -16,7 +17,13 @@ class Model;
 
 namespace detail {
 struct Marks;
-}
+
+// A model whose snapshot is yet to be taken, and the default Fields that it goes into.
+struct Sitting {
+  const Model* model;
+  void* fields;
+};
+}  // namespace detail
 
 // The part of a row that is also known at compile time, as `T::kTraits`.
 struct ModelTraits {
@@ -64,7 +71,8 @@ struct ModelType {
   detail::Marks* (*marks)(Model& model) = nullptr;
   void (*fill)(Model& model, void* moved_fields) = nullptr;  // Null stands for the defaults.
   void (*assign)(Model& model, void* moved_fields) = nullptr;
-  void (*snapshot)(const Model& model, void* default_fields) = nullptr;
+  // Leaves the children's for later, so that a tree of any depth needs no deep stack.
+  void (*snapshot)(detail::Sitting sitting, std::vector<detail::Sitting>& later) = nullptr;
 };
 
 // What a change event says, for code that knows its type only at run time.

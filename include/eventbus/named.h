@@ -20,7 +20,7 @@ namespace eventbus {
 // bytes allocates nothing, and can be `constexpr`.
 class Named {
  public:
-  EVENTBUS_ALWAYS_INLINE constexpr explicit Named(std::string_view name) : name_(name) {}
+  EVENTBUS_INLINE_IF_OPTIMISED constexpr explicit Named(std::string_view name) : name_(name) {}
 
   constexpr std::string_view name() const { return name_.text(); }
   friend constexpr bool operator==(const Named& a, const Named& b) { return a.name() == b.name(); }
@@ -115,7 +115,7 @@ class Named {
  private:
   static detail::Core& CoreOf(Bus& bus) { return *detail::DispatcherOf(bus).core; }
 
-  EVENTBUS_ALWAYS_INLINE detail::NamedEvent EventWith(Arguments arguments) const {
+  EVENTBUS_INLINE_IF_OPTIMISED detail::NamedEvent EventWith(Arguments arguments) const {
     return {name_.channel(), name(), arguments};
   }
 

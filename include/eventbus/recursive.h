@@ -2,9 +2,39 @@
 #ifndef EVENTBUS_RECURSIVE_H_
 #define EVENTBUS_RECURSIVE_H_
 
+#include <memory>
+#include <new>
 #include <utility>
 
+#include "eventbus/detail/compiler.h"
+
 namespace eventbus {
+namespace detail {
+
+// Destroys what `owner` holds. Past a few levels of nesting, it leaves that to the outermost call,
+// so that a value of any depth needs no deep stack.
+template <class Owner>
+EVENTBUS_LOCAL void DestroyNested(Owner& owner) noexcept {
+  struct Postponed {
+    Owner owner;
+    Postponed* next;
+  };
+  constexpr int kMostLevels = 32;
+  static thread_local int levels = 0;
+  static thread_local Postponed* postponed = nullptr;
+  if (levels >= kMostLevels) {
+    if (auto* later = new (std::nothrow) Postponed{std::move(owner), postponed}) {
+      postponed = later;
+      return;
+    }
+  }
+  ++levels;
+  Owner().swap(owner);
+  while (levels == 1 && postponed != nullptr) delete std::exchange(postponed, postponed->next);
+  --levels;
+}
+
+}  // namespace detail
 
 // Like std::optional, but the value is on the heap, so T may still be incomplete. Copies and
 // comparisons are deep. A box that was moved from is empty.
@@ -18,7 +48,9 @@ class Box {
   Box(T&& value) : value_(new T(std::move(value))) {}  // NOLINT(google-explicit-constructor)
   Box(const Box& other) : value_(other ? new T(*other) : nullptr) {}
   Box(Box&& other) noexcept : value_(std::exchange(other.value_, nullptr)) {}
-  ~Box() { delete value_; }
+  ~Box() {
+    if (std::unique_ptr<T> owner{value_}) detail::DestroyNested(owner);
+  }
 
   // By value, so that a box can be assigned a part of what it holds.
   Box& operator=(Box other) noexcept {
@@ -59,7 +91,9 @@ class Recursive : public Standard<Arguments...> {
   Recursive(Base&& other) : Base(std::move(other)) {}  // NOLINT(google-explicit-constructor)
   Recursive(const Recursive& other) : Base(other) {}
   Recursive(Recursive&& other) noexcept : Base(std::move(other)) {}
-  ~Recursive() {}
+  ~Recursive() {
+    if (!Base::empty()) detail::DestroyNested<Base>(*this);
+  }
 
   Recursive& operator=(Recursive other) noexcept {
     Base::swap(other);

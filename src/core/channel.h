@@ -37,6 +37,14 @@ struct Channel : ChannelLists {
     return place != kGlobalPlace ? on_entity.Find(place) : global;
   }
 
+  // Calls `visit(place, list)`, which may replace the list.
+  template <class Visitor>
+  void ForEachList(Visitor visit) const {
+    on_entity.ForEach(visit);
+    if (global) visit(kGlobalPlace, *global);
+    if (bus_wide) visit(kBusWidePlace, *bus_wide);
+  }
+
   bool has_entity_lists() const { return other_lists > (global ? 1U : 0U); }
 
   // Whether the listeners of a place have a stand-in in `global`; and there, or in any other list.

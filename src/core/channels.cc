@@ -1,7 +1,10 @@
 #include "src/core/channels.h"
 
 #include <algorithm>
+#include <functional>
 #include <string>
+
+#include "src/core/shrink.h"
 
 namespace eventbus::detail {
 namespace {
@@ -67,6 +70,20 @@ void Channels::Sweep() {
     channel.reset();
   }
   sweep_at_ = std::max(kFirstSweep, 2 * by_id_.size());
+}
+
+void Channels::ShrinkToFit() {
+  Sweep();
+  while (by_number_.size() > 1 && by_number_.back() == nullptr) by_number_.pop_back();
+  std::erase_if(free_numbers_, [&](std::uint32_t number) { return number >= by_number_.size(); });
+  std::ranges::sort(free_numbers_, std::greater());  // The lowest is taken first.
+  Shrink(by_number_);
+  Shrink(free_numbers_);
+  ShrinkTable(by_id_);
+  ForEach([](Channel& channel) {
+    channel.on_entity.ShrinkToFit();
+    ShrinkTable(channel.untidy);
+  });
 }
 
 void Channels::UncacheAll() { std::ranges::fill(dispatcher_.cells, Cell{}); }

@@ -101,6 +101,9 @@ class Channels {
     }
   }
 
+  // None is running.
+  void ShrinkToFit();
+
  private:
   static constexpr std::size_t kFirstSweep = 1024;
 

@@ -1,8 +1,11 @@
 #include "src/core/entities.h"
 
+#include <algorithm>
 #include <limits>
+#include <utility>
 
 #include "src/core/errors.h"
+#include "src/core/shrink.h"
 
 namespace eventbus::detail {
 
@@ -21,10 +24,10 @@ void Entities::Grow() {
   if (index == std::numeric_limits<std::uint32_t>::max()) {
     Abort("a bus cannot hold more than 4,294,967,294 entities");
   }
-  details_.resize(index + 1);
+  details_.Claim(index) = {};
   parents_.resize(index + 1);
   dispatcher_.parents = parents_.data();
-  handles_.push_back(Handle(~index, 0));
+  handles_.push_back(Handle(~index, last_forgotten_generation_));
   dispatcher_.entities = handles_.data();
   dispatcher_.entity_count = index + 1;
   first_free_ = index;
@@ -41,12 +44,34 @@ Entity Entities::Create() {
 void Entities::Free(std::uint32_t index) noexcept {
   while (details_[index].first_child != 0) Detach(details_[index].first_child);
   Detach(index);
-  const std::uint32_t generation = handles_[index].generation();
-  handles_[index] = Handle(~index, generation);
-  // An index that has run out of generations is never used again.
-  if (generation == std::numeric_limits<std::uint32_t>::max()) return;
-  details_[index].next_sibling = first_free_;
-  first_free_ = index;
+  handles_[index] = Handle(~index, handles_[index].generation());
+  if (IsReusable(index)) details_[index].next_sibling = std::exchange(first_free_, index);
+}
+
+// An index that has run out of generations is never used again.
+inline bool Entities::IsReusable(std::uint32_t index) const {
+  return handles_[index].index() != index &&
+         handles_[index].generation() != std::numeric_limits<std::uint32_t>::max();
+}
+
+void Entities::ShrinkToFit() {
+  // Every new entry goes on from the generations that were cut off, so an old entry has to stay.
+  constexpr std::uint32_t kOld = std::numeric_limits<std::uint32_t>::max() / 2;
+  std::uint32_t& count = dispatcher_.entity_count;
+  for (; count > 1 && IsReusable(count - 1) && handles_.back().generation() < kOld; --count) {
+    last_forgotten_generation_ = std::max(last_forgotten_generation_, handles_.back().generation());
+    handles_.pop_back();
+  }
+  first_free_ = 0;
+  for (std::uint32_t index = count - 1; index > 0; --index) {
+    if (IsReusable(index)) details_[index].next_sibling = std::exchange(first_free_, index);
+  }
+  parents_.resize(count);
+  Shrink(parents_);
+  dispatcher_.parents = parents_.data();
+  Shrink(handles_);
+  dispatcher_.entities = handles_.data();
+  details_.ShrinkToFit([&](std::uint32_t index) { return index >= count; });
 }
 
 void Entities::Attach(std::uint32_t child, std::uint32_t parent) {

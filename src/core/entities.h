@@ -7,6 +7,7 @@
 
 #include "eventbus/detail/dispatcher.h"
 #include "eventbus/entity.h"
+#include "src/core/paged_array.h"
 
 namespace eventbus::detail {
 
@@ -63,16 +64,21 @@ class Entities {
     visit(root);
   }
 
+  // Cuts off the free entries at the end, and has the others reused lowest first.
+  void ShrinkToFit();
+
  private:
   std::uint32_t SkipDoomed(std::uint32_t sibling) const;
   std::uint32_t FirstUndoomedLeaf(std::uint32_t index) const;
+  bool IsReusable(std::uint32_t index) const;
   void Grow();
 
   Dispatcher& dispatcher_;
   std::vector<Entity> handles_;
   std::vector<std::uint32_t> parents_;
-  std::vector<Details> details_;
+  PagedArray<Details> details_;
   std::uint32_t first_free_ = 0;
+  std::uint32_t last_forgotten_generation_ = 0;  // The highest that ShrinkToFit has cut off.
 };
 
 }  // namespace eventbus::detail

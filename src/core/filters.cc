@@ -4,6 +4,8 @@
 #include <limits>
 #include <utility>
 
+#include "src/core/shrink.h"
+
 namespace eventbus::detail {
 
 std::optional<std::uint16_t> Filters::Intern(Filter filter) {
@@ -50,6 +52,13 @@ std::uint64_t Filters::BitOf(Components& components) {
         [&](std::uint32_t entity, const Model&) { Mark(entity, components.bit_); });
   }
   return components.bit_ != 0 ? components.bit_ : kUnnumbered;
+}
+
+void Filters::ShrinkToFit() {
+  for (auto& [id, components] : components_) components.on_entity_.ShrinkToFit();
+  while (!bits_of_entity_.empty() && bits_of_entity_.back() == 0) bits_of_entity_.pop_back();
+  marked_entities_ = bits_of_entity_.size();
+  Shrink(bits_of_entity_);
 }
 
 }  // namespace eventbus::detail

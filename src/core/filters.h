@@ -65,6 +65,8 @@ class Filters {
 
   bool HasEach(std::uint16_t filter, std::uint32_t entity) const;
 
+  void ShrinkToFit();
+
  private:
   using Required = absl::InlinedVector<Components*, 3>;
 

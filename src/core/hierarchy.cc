@@ -69,8 +69,9 @@ bool Hierarchy::Destroy(Entity root) {
 
 inline void Hierarchy::Announce(Entity doomed) {
   const BeforeDestroy event{};
+  const auto forgo = [&] { holds_.Forgo({BeforeDestroy::kType, &event, doomed}, Fate::kRefused); };
   if (holds_.unheard()) [[unlikely]] {
-    holds_.Forgo({BeforeDestroy::kType, &event, doomed}, Fate::kRefused);
+    forgo();  // In a frame of its own, which a runaway does not pay for.
   } else {
     dispatcher_.Send(doomed, event);
   }

@@ -13,6 +13,7 @@
 #include "src/core/hook.h"
 #include "src/core/keys.h"
 #include "src/core/listeners.h"
+#include "src/core/shrink.h"
 
 namespace eventbus::detail {
 
@@ -35,6 +36,8 @@ class Hierarchy {
   // and leave the changes that they raise undelivered.
   void Attach(Entity child, Entity parent);
   void Detach(Entity child);
+
+  void ShrinkToFit() { Shrink(doomed_); }
 
   bool destroying() const { return destroying_; }
 

@@ -9,6 +9,7 @@
 #include "eventbus/before_destroy.h"
 #include "src/core/records.h"
 #include "src/core/scoped_value.h"
+#include "src/core/shrink.h"
 
 namespace eventbus::detail {
 namespace {
@@ -29,23 +30,35 @@ Holds::Holds(Dispatcher& dispatcher, Router& router, const Listeners& listeners,
       held_(kUnlimited) {}
 
 Outcome Holds::SendSlowly(const Envelope& envelope) {
+  static constexpr Terms kAtOnce;
   Audience audience;
-  if (!router_.Admit(envelope, audience)) return Forgo(envelope, Fate::kRefused);
-  if (router_.IsWatched(*envelope.type)) [[unlikely]] {
-    if (!router_.ShowToHooks(envelope)) return Forgo(envelope, Fate::kIntercepted);
-    audience.clear();  // An error handler may have changed it.
-    if (!router_.Admit(envelope, audience)) return Forgo(envelope, Fate::kRefused);
-  }
-  if (audience.empty()) return Forgo(envelope, Fate::kUnheard);
+  if (const std::optional<Fate> fate = Screen(envelope, audience)) return Forgo(envelope, *fate);
   if (!open() || envelope.type->traits.kind != Kind::kNotification) {
-    return router_.Deliver(envelope, audience, {});
+    return router_.Deliver(envelope, audience, kAtOnce);
   }
-  if (!CountTowardsCascade(envelope.name())) return Forgo(envelope, Fate::kRefused);
+  if (!KeepBack(envelope, audience)) return Forgo(envelope, Fate::kRefused);
+  return DeliverToImmediate(envelope, audience, kAtOnce);
+}
+
+// Gathers the audience and asks the hooks. Gives the fate of an event that is to go no further.
+inline std::optional<Fate> Holds::Screen(const Envelope& envelope, Audience& audience) {
+  if (!router_.Admit(envelope, audience)) return Fate::kRefused;
+  if (router_.IsWatched(*envelope.type)) [[unlikely]] {
+    if (!router_.ShowToHooks(envelope)) return Fate::kIntercepted;
+    audience.clear();  // An error handler may have changed it.
+    if (!router_.Admit(envelope, audience)) return Fate::kRefused;
+  }
+  return audience.empty() ? std::optional(Fate::kUnheard) : std::nullopt;
+}
+
+// False if the event is dropped instead.
+inline bool Holds::KeepBack(const Envelope& envelope, const Audience& audience) {
+  if (!CountTowardsCascade(envelope.name())) return false;
   AppendRecord(waiting_.empty() ? held_ : waiting_, envelope, Transfer::kCopy,
                TermsNow(envelope, audience, Pass::kHeld, /*bubble=*/true));
   dispatcher_.changes_wait = true;
   Forgo(envelope, Fate::kHeld);
-  return DeliverToImmediate(envelope, audience, {});
+  return true;
 }
 
 Outcome Holds::Forgo(const Envelope& envelope, Fate fate, Pass pass) const {
@@ -189,6 +202,12 @@ void Holds::CancelAllOf(const EventType& row) {
 
 void Holds::Clear() {
   for (Lane* lane : {&waiting_, &held_}) DropAll(*lane);
+}
+
+void Holds::ShrinkToFit() {
+  for (Lane* lane : {&waiting_, &held_}) lane->ShrinkToFit();
+  ancestors_.clear();
+  Shrink(ancestors_);
 }
 
 }  // namespace eventbus::detail

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -30,7 +31,7 @@ class Holds {
         Errors& errors, std::size_t max_cascade);
 
   // Delivers the event, or what a Hold lets through of it.
-  Outcome Send(const Envelope& envelope) {
+  EVENTBUS_ALWAYS_INLINE Outcome Send(const Envelope& envelope) {
     const Attempt attempt = router_.TrySend(envelope);
     return attempt == Attempt::kNotPlain ? SendSlowly(envelope) : OutcomeOf(attempt);
   }
@@ -68,9 +69,12 @@ class Holds {
   // Spares the events of any other copy of the row.
   void CancelAllOf(const EventType& row);
   void Clear();
+  void ShrinkToFit();
 
  private:
   Outcome SendSlowly(const Envelope& envelope);
+  std::optional<Fate> Screen(const Envelope& envelope, Audience& audience);
+  bool KeepBack(const Envelope& envelope, const Audience& audience);
   Terms TermsNow(const Envelope& envelope, const Audience& audience, Pass pass, bool bubble);
   bool CountTowardsCascade(std::string_view name);
   Outcome DeliverToImmediate(const Envelope& envelope, const Audience& audience,

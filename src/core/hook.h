@@ -52,6 +52,8 @@ class Hook {
   // The module that the schema lives in may be about to unload.
   virtual void AfterUnregister(const Schema& /*schema*/) noexcept {}
 
+  virtual void ShrinkToFit() {}
+
   // These may send.
   virtual void BeforeFlush() {}
   virtual void AfterFlush() {}

@@ -23,17 +23,17 @@ Entity Keys::FindOrCreate(Key key) {
 }
 
 void Keys::Add(Entity entity, Key key) {
-  auto& keys = keys_of_[entity.index()];
+  auto& keys = keys_of_.Claim(entity.index());
   entities_[entity.index()].has_keys = true;
   keys.push_back(key);
   absl::Cleanup undo = [&] { keys.pop_back(); };
-  entity_of_[key.kind()].emplace(key.bits(), entity);
+  entity_of_[key.kind()].Add(key.bits(), entity);
   std::move(undo).Cancel();
 }
 
 std::span<const Key> Keys::Of(Entity entity) const {
   if (!entities_.IsAlive(entity) || !entities_[entity.index()].has_keys) return {};
-  return keys_of_.at(entity.index());
+  return keys_of_[entity.index()];
 }
 
 std::optional<Key> Keys::FirstLike(Entity entity, Key example) const {
@@ -45,9 +45,8 @@ std::optional<Key> Keys::FirstLike(Entity entity, Key example) const {
 
 void Keys::Free(std::uint32_t index) noexcept {
   if (entities_[index].has_keys) {
-    const auto found = keys_of_.find(index);
-    for (const Key key : found->second) entity_of_[key.kind()].erase(key.bits());
-    keys_of_.erase(found);
+    for (const Key key : keys_of_[index]) entity_of_[key.kind()].Erase(key.bits());
+    keys_of_[index].clear();  // Which frees a long list.
   }
   entities_.Free(index);
 }
@@ -55,6 +54,11 @@ void Keys::Free(std::uint32_t index) noexcept {
 void Keys::FreeIfUnused(std::uint32_t index) noexcept {
   const Entities::Details& details = entities_[index];
   if (details.transient && !details.doomed && details.first_channel == 0) Free(index);
+}
+
+void Keys::ShrinkToFit() {
+  for (KeyTable& table : entity_of_) table.ShrinkToFit();
+  keys_of_.ShrinkToFit([&](std::uint32_t index) { return keys_of_[index].empty(); });
 }
 
 }  // namespace eventbus::detail

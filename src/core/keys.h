@@ -8,12 +8,13 @@
 #include <span>
 #include <string>
 
-#include "absl/container/flat_hash_map.h"
 #include "absl/container/inlined_vector.h"
 #include "eventbus/detail/compiler.h"
 #include "eventbus/entity.h"
 #include "eventbus/target.h"
 #include "src/core/entities.h"
+#include "src/core/key_table.h"
+#include "src/core/paged_array.h"
 
 namespace eventbus::detail {
 
@@ -25,9 +26,7 @@ class Keys {
   explicit Keys(Entities& entities) : entities_(entities) {}
 
   EVENTBUS_ALWAYS_INLINE Entity Find(Key key) const {
-    const auto& entities = entity_of_[key.kind()];
-    const auto found = entities.find(key.bits());
-    return found == entities.end() ? Entity{} : found->second;
+    return entity_of_[key.kind()].Find(key.bits());
   }
 
   // A new entity is transient.
@@ -48,10 +47,12 @@ class Keys {
   // Frees the entity if it is transient and nobody listens on it.
   void FreeIfUnused(std::uint32_t index) noexcept;
 
+  void ShrinkToFit();
+
  private:
   Entities& entities_;
-  std::array<absl::flat_hash_map<std::uint64_t, Entity>, Key::kKinds> entity_of_;
-  absl::flat_hash_map<std::uint32_t, absl::InlinedVector<Key, 1>> keys_of_;
+  std::array<KeyTable, Key::kKinds> entity_of_;
+  PagedArray<absl::InlinedVector<Key, 1>> keys_of_;
 };
 
 }  // namespace eventbus::detail

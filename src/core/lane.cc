@@ -19,10 +19,6 @@ struct alignas(Record) Lane::Chunk {
     return ::new (memory) Chunk{.room = size - sizeof(Chunk) - sizeof(Link)};
   }
 
-  static void FreeAll(Chunk* chunk) {
-    while (chunk != nullptr) ::operator delete(std::exchange(chunk, chunk->next));
-  }
-
   std::byte* begin() { return reinterpret_cast<std::byte*>(this + 1); }
 
   // How many bytes of records the lane has had before `at`.
@@ -45,11 +41,8 @@ Lane::Lane(std::size_t max_bytes, bool across_threads)
 
 Lane::~Lane() {
   DropAll(*this);
-  // The writer may have started a chunk for a record that it never committed.
-  while (reading_ != writing_) Enter();
-  Chunk::FreeAll(writing_);
-  Chunk::FreeAll(spare_);
-  Chunk::FreeAll(recycled_.load(std::memory_order_acquire));
+  StartAfresh();
+  ShrinkToFit();
 }
 
 std::byte* Lane::ReserveSlowly(std::size_t size, std::size_t heap_bytes) {
@@ -69,18 +62,15 @@ std::byte* Lane::ReserveSlowly(std::size_t size, std::size_t heap_bytes) {
 }
 
 void Lane::StartChunk(std::size_t size) {
-  if (spare_ == nullptr) spare_ = recycled_.exchange(nullptr, std::memory_order_acquire);
-  Chunk* chunk = spare_;
+  Chunk* chunk = spare_.exchange(nullptr, std::memory_order_acquire);
+  if (chunk == nullptr) chunk = recycled_.exchange(nullptr, std::memory_order_acquire);
+  if (chunk != nullptr)
+    spare_.store(std::exchange(chunk->next, nullptr), std::memory_order_release);
   if (chunk == nullptr || chunk->room < size) {
+    Free(chunk);  // Too small: a larger one replaces it.
     const std::size_t bytes = std::max(kChunkSize, sizeof(Chunk) + size + sizeof(Link));
     chunk = Chunk::At(::operator new(bytes), bytes);
-    if (spare_ == nullptr) {
-      chunk_count_.fetch_add(1, std::memory_order_relaxed);
-    } else {
-      ::operator delete(std::exchange(spare_, spare_->next));  // Too small: this one replaces it.
-    }
-  } else {
-    spare_ = std::exchange(chunk->next, nullptr);
+    chunk_count_.fetch_add(1, std::memory_order_relaxed);
   }
   if (writing_ == nullptr) {
     chunk->position = 0;
@@ -105,6 +95,32 @@ void Lane::Recycle(Chunk* chunk) {
   while (!recycled_.compare_exchange_weak(chunk->next, chunk, std::memory_order_release,
                                           std::memory_order_relaxed)) {
   }
+}
+
+void Lane::Free(Chunk* chain) noexcept {
+  while (chain != nullptr) {
+    ::operator delete(std::exchange(chain, chain->next));
+    chunk_count_.fetch_sub(1, std::memory_order_relaxed);
+  }
+}
+
+// Recycles the chunks of a lane that is empty, and that no other thread writes.
+void Lane::StartAfresh() noexcept {
+  // The writer may have started a chunk for a record that it never committed.
+  while (reading_ != writing_) Enter();
+  if (writing_ != nullptr) Recycle(writing_);
+  reading_ = writing_ = nullptr;
+  front_ = &start_.record;
+  cursor_ = limit_ = reinterpret_cast<std::byte*>(&start_);
+  heap_written_ = heap_taken_ = 0;
+  bytes_read_.store(0, std::memory_order_relaxed);
+}
+
+void Lane::ShrinkToFit() noexcept {
+  if (!across_threads_ && empty()) StartAfresh();
+  Free(recycled_.exchange(nullptr, std::memory_order_acquire));
+  Free(spare_.exchange(nullptr, std::memory_order_acquire));
+  chunks_entered_ = 0;
 }
 
 void Lane::FollowLink(Dispatcher& dispatcher, Lane& lane, Record* /*link*/, std::uint64_t count,

@@ -4,6 +4,8 @@
 #include <new>
 #include <utility>
 
+#include "src/core/shrink.h"
+
 namespace eventbus::detail {
 namespace {
 
@@ -53,6 +55,17 @@ void ListPool::Free(RetiredList*& chain) noexcept {
     RetiredList* list = std::exchange(chain, chain->next);
     Free(list, list->size_class);
   }
+}
+
+std::size_t ListPool::CloseSlabs() noexcept {
+  free_ = {};
+  slots_used_ = SlotList::kPlaneSlots;
+  return slabs_.size();
+}
+
+void ListPool::FreeSlabs(std::size_t count) {
+  slabs_.erase(slabs_.begin(), slabs_.begin() + static_cast<std::ptrdiff_t>(count));
+  Shrink(slabs_);
 }
 
 }  // namespace eventbus::detail

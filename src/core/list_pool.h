@@ -42,6 +42,11 @@ class ListPool {
   static void Retire(SlotList& list, RetiredList*& chain) noexcept;
   void Free(RetiredList*& chain) noexcept;
 
+  // From now on, short lists come from new slabs. Returns how many old ones there are.
+  std::size_t CloseSlabs() noexcept;
+  // No list is left in the first `count`.
+  void FreeSlabs(std::size_t count);
+
  private:
   // Copied as bytes, because a head whose bit-fields were set one by one is slow to read back.
   static constexpr SlotList kEmpty[SlotList::kShortClasses] = {

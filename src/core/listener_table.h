@@ -38,7 +38,8 @@ class ListenerTable {
     }
   }
 
-  // The index of a free Listener, which stays free until it is given to Take.
+  // The index of a free Listener, which stays free until it is given to Take. None may be freed
+  // in between.
   std::uint32_t Reserve() {
     if (free_ == 0) [[unlikely]] {
       Extend();
@@ -60,22 +61,25 @@ class ListenerTable {
 
   template <class Visitor>
   void ForEachLive(Visitor visit) const {
-    for (std::uint32_t index = 1; index < end_; ++index) {
-      if (Listener& listener = (*this)[index]; listener.slot != nullptr) visit(listener);
+    for (const std::unique_ptr<Block>& block : blocks_) {
+      if (block == nullptr) continue;
+      for (Listener& listener : *block) {
+        if (listener.slot != nullptr) visit(listener);
+      }
     }
   }
+
+  // Frees the blocks that have no listener, and has the other free ones reused lowest first.
+  void ShrinkToFit();
 
  private:
   static constexpr std::uint32_t kBlockSize = 128;
   using Block = std::array<Listener, kBlockSize>;
 
-  EVENTBUS_NOINLINE void Extend() {
-    if (end_ / kBlockSize == blocks_.size()) blocks_.push_back(std::make_unique<Block>());
-    free_ = end_++;
-  }
+  void Extend();
 
-  std::vector<std::unique_ptr<Block>> blocks_;
-  std::uint32_t end_ = 1;
+  std::vector<std::unique_ptr<Block>> blocks_;  // Null where one was freed.
+  std::uint32_t first_gap_ = 0;                 // None before this is.
   std::uint32_t free_ = 0;
 };
 

@@ -166,10 +166,7 @@ void Listeners::EndOnEntity(std::uint32_t index) noexcept {
 
 std::size_t Listeners::EndOnChannel(Channel& channel) noexcept {
   std::size_t count = 0;
-  channel.on_entity.ForEach([&](Place, SlotList& list) { count += EndList(list); });
-  for (const ListRef list : {channel.global, channel.bus_wide}) {
-    if (list) count += EndList(*list);
-  }
+  channel.ForEachList([&](Place, SlotList& list) { count += EndList(list); });
   return count;
 }
 

@@ -83,6 +83,13 @@ class Listeners {
   // A live listener, as a send to `target` would find it now.
   ListenerView View(const Listener& listener, Rank rank, Entity target) const;
 
+  // No channel is running, and no Reap is.
+  void ShrinkToFit() {
+    lists_.ShrinkToFit();
+    table_.ShrinkToFit();
+  }
+
+  bool reaping() const { return harvest_ != nullptr; }
   const ListenerTable& table() const { return table_; }
   Lists& lists() { return lists_; }
   std::uint64_t next_sequence() const { return next_sequence_; }

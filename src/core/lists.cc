@@ -10,12 +10,29 @@ namespace eventbus::detail {
 
 Lists::~Lists() {
   channels_.ForEach([&](Channel& channel) {
-    const auto retire = [&](Place, SlotList& list) { ListPool::Retire(list, channel.retired); };
-    channel.on_entity.ForEach(retire);
-    if (channel.global) retire(kGlobalPlace, *channel.global);
-    if (channel.bus_wide) retire(kBusWidePlace, *channel.bus_wide);
+    channel.ForEachList([&](Place, SlotList& list) { ListPool::Retire(list, channel.retired); });
     pool_.Free(channel.retired);
   });
+}
+
+void Lists::ShrinkToFit() {
+  const std::size_t old_slabs = pool_.CloseSlabs();
+  channels_.ForEach([&](Channel& channel) {
+    channel.ForEachList([&](Place place, SlotList& old) {
+      MoveLive(channel, place, old, Succeed(old, std::max(old.size - old.dead, 1U)));
+      if (!old.is_short()) pool_.Free(old);
+    });
+  });
+  pool_.FreeSlabs(old_slabs);
+}
+
+// An empty list to take the place of `old`.
+inline SlotList& Lists::Succeed(const SlotList& old, std::size_t capacity) {
+  SlotList& list = pool_.Allocate(capacity);
+  list.next_channel = old.next_channel;
+  list.previous_channel = old.previous_channel;
+  list.unsorted = old.unsorted;
+  return list;
 }
 
 // Makes room for `more` slots, and leaves out the tombstones.
@@ -30,10 +47,7 @@ EVENTBUS_NOINLINE SlotList& Lists::Grow(Channel& channel, Place place, std::size
     return old;
   }
   if (running) MarkUntidy(channel, place);
-  SlotList& list = pool_.Allocate(capacity);
-  list.next_channel = old.next_channel;
-  list.previous_channel = old.previous_channel;
-  list.unsorted = old.unsorted;
+  SlotList& list = Succeed(old, capacity);
   if (running) {
     table_.ForEachIn(old, [&](Listener& listener, Rank rank) {
       Push(list, rank.AsStandIn()) = StandInFor(listener, /*mirror=*/listener.place != place);

@@ -57,6 +57,8 @@ class Lists {
   void Bury(Channel& channel, Listener& listener) noexcept;
   // Does what had to wait.
   void Tidy(Channel& channel) noexcept;
+  // Moves every channel's lists to memory that just fits them.
+  void ShrinkToFit();
 
  private:
   static constexpr std::uint32_t kChannelMask = (1 << 24) - 1;
@@ -70,6 +72,7 @@ class Lists {
   void Prune(Channel& channel, Place place, SlotList& list) noexcept;
   void Discard(Channel& channel, SlotList& list) noexcept;
 
+  SlotList& Succeed(const SlotList& old, std::size_t capacity);
   SlotList& Grow(Channel& channel, Place place, std::size_t more);
   void MoveLive(Channel& channel, Place place, SlotList& from, SlotList& to) noexcept;
   void Republish(Channel& channel, Place place, SlotList& list) noexcept;

@@ -6,6 +6,7 @@
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
 #include "src/core/records.h"
+#include "src/core/shrink.h"
 
 namespace eventbus::detail {
 namespace {
@@ -21,7 +22,10 @@ Queue::Queue(Dispatcher& dispatcher, Errors& errors, Lane& lane, std::size_t max
 }
 
 std::shared_ptr<Lane> Queue::OpenPosterLane() {
-  if (!flushing_ && posters_.size() == posters_.capacity()) ForgetFinishedPosters();
+  if (!flushing_ && posters_.size() == posters_.capacity()) {
+    ForgetFinishedPosters();
+    posters_.reserve(2 * posters_.size());  // Leaves room, so that the next sweep is as far off.
+  }
   auto lane = std::make_shared<Lane>(max_bytes_, /*across_threads=*/true);
   lane->deliver_envelope = &DeliverEnvelopes;
   lane->closed = lane_.closed.load();
@@ -124,6 +128,12 @@ void Queue::Clear() {
     cancelled_ = 0;
     ForEachLane(DropAll);
   }
+}
+
+void Queue::ShrinkToFit() {
+  ForgetFinishedPosters();
+  ForEachLane([](Lane& lane) { lane.ShrinkToFit(); });
+  Shrink(posters_);
 }
 
 void Queue::Rehome(const EventType& type, const EventType* successor) {

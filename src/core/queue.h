@@ -40,6 +40,7 @@ class Queue {
   EVENTBUS_API std::optional<std::uint64_t> taken_from_batch() const;
 
   void Clear();
+  void ShrinkToFit();
   void Rehome(const EventType& type, const EventType* successor);
   void CancelAllOf(const EventType& row);
   // Posters refuse everything from now on.

@@ -1,9 +1,11 @@
 #include "src/core/router.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "absl/cleanup/cleanup.h"
 #include "src/core/runs.h"
+#include "src/core/shrink.h"
 #include "src/core/walk.h"
 
 namespace eventbus::detail {
@@ -12,7 +14,7 @@ namespace {
 // Calls `visit(type, channel id, event)` for the event as itself and as each of its bases, for as
 // long as that is true.
 template <class Visitor>
-EVENTBUS_ALWAYS_INLINE bool AllLevels(const Envelope& envelope, Visitor visit) {
+EVENTBUS_INLINE_IF_OPTIMISED bool AllLevels(const Envelope& envelope, Visitor visit) {
   const EventType* type = envelope.type;
   ChannelId id = envelope.channel;
   for (void* event = envelope.event; visit(*type, id, event); type = type->base) {
@@ -47,11 +49,21 @@ bool IsForEveryone(const Channel& channel, Pass pass, std::uint64_t sequence_lim
 
 }  // namespace
 
+// A delivery in steps. Whatever prepares a step returns before its listeners run, because a runaway
+// pays at each of its levels for every frame that is under them.
 struct Router::Trip {
+  const Envelope& envelope;
   const Audience& audience;
   const Terms& terms;
   std::uint64_t sequence_limit;
   Delivery delivery;
+  std::size_t first_stop;  // Its part of `walks_` is from here to the end.
+  std::size_t next_stop = first_stop;
+
+  // Of the current step.
+  std::span<Cursor> cursors{};
+  std::vector<ListCopy> copies{};  // Sorted, of the lists that are not.
+  bool for_everyone = false;
 };
 
 Attempt Router::TrySend(const Envelope& envelope) {
@@ -104,7 +116,9 @@ Attempt Router::TryMerge(const Envelope& envelope) {
   Delivery delivery{&dispatcher_, envelope.target, /*current=*/envelope.target, &envelope.origin};
   const Frame frame(dispatcher_, *levels[0].channel);
   const Pins pins({levels + 1, level_count - 1});
-  ForEachRun({cursors, cursor_count}, delivery, [&](const Cursor& run) { Run(run, delivery); });
+  for (std::span left(cursors, cursor_count); !left.empty() && !delivery.halted;) {
+    Run(TakeRun(left), delivery);
+  }
   return AttemptOf(delivery);
 }
 
@@ -180,111 +194,107 @@ Outcome Router::Deliver(const Envelope& envelope, const Audience& audience, cons
 
 Outcome Router::DeliverInSteps(const Envelope& envelope, const Audience& audience,
                                const Terms& terms) {
-  Trip trip{.audience = audience,
+  Trip trip{.envelope = envelope,
+            .audience = audience,
             .terms = terms,
             .sequence_limit = std::min(terms.sequence_limit, listeners_.next_sequence()),
             .delivery = {.dispatcher = &dispatcher_,
                          .target = envelope.target,
                          .current = envelope.target,
-                         .origin = &envelope.origin}};
+                         .origin = &envelope.origin},
+            .first_stop = walks_.size()};
   const Frame frame(dispatcher_, *audience.front().channel);
   const Pins pins({audience.data() + 1, audience.size() - 1});
   // Before the Frame ends, which may end the bus.
-  const absl::Cleanup finish = [this, &trip] { observers_.AfterDelivery(trip.delivery); };
+  const absl::Cleanup finish = [this, &trip] {
+    if (walks_.size() > trip.first_stop) walks_.resize(trip.first_stop);
+    observers_.AfterDelivery(trip.delivery);
+  };
   observers_.BeforeDelivery(envelope, terms.pass, trip.delivery);
 
-  if (envelope.global()) {
-    Step(trip, kGlobalPlace, /*and_bus_wide=*/true);
-  } else if (envelope.type->traits.bubbles) {
-    Walk(trip, envelope);
-  } else if (dispatcher_.IsAlive(envelope.target)) {
-    Step(trip, envelope.target.index(), /*and_bus_wide=*/true);
-  } else {
-    Step(trip, kBusWidePlace, /*and_bus_wide=*/false);
-  }
-  return trip.delivery.consumed ? Outcome::Consumed() : Outcome();
+  if (envelope.type->traits.bubbles && !envelope.global()) BeginWalk(trip);
+  do {
+    for (BeginStep(trip); !trip.cursors.empty() && !trip.delivery.halted;) {
+      const Cursor run = TakeRun(trip.cursors);
+      trip.for_everyone ? Run(run, trip.delivery) : RunChosen(trip, run);
+    }
+  } while (trip.delivery.walking && !trip.delivery.consumed);
+  return OutcomeOf(AttemptOf(trip.delivery));
 }
 
-void Router::Walk(Trip& trip, const Envelope& envelope) {
-  const std::size_t first = walks_.size();
-  const absl::Cleanup forget = [&] { walks_.resize(first); };
-  walks_.push_back(envelope.target);
+void Router::BeginWalk(Trip& trip) {
+  trip.delivery.walking = true;
+  walks_.push_back(trip.envelope.target);
   if (const auto& ancestors = trip.terms.ancestors) {
     walks_.insert(walks_.end(), ancestors->begin(), ancestors->end());
   } else {
-    AppendAncestors(envelope, trip.audience, walks_);
+    AppendAncestors(trip.envelope, trip.audience, walks_);
   }
-
-  WalkUp(
-      trip.delivery, walks_.size() - first, [&](std::size_t i) { return walks_[first + i]; },
-      [&](std::size_t) { Step(trip, trip.delivery.current.index(), /*and_bus_wide=*/false); },
-      [&] { Step(trip, kBusWidePlace, /*and_bus_wide=*/false); });
 }
 
-// Runs the audience's lists in `place`, with or without the bus-wide ones, in one order.
-void Router::Step(Trip& trip, Place place, bool and_bus_wide) {
-  bool everyone = observers_.empty() && !trip.delivery.origin->skips_entities;
-  for (const Hearing& hearing : trip.audience) {
-    everyone &= IsForEveryone(*hearing.channel, trip.terms.pass, trip.sequence_limit);
+void Router::BeginStep(Trip& trip) {
+  Delivery& delivery = trip.delivery;
+  if (delivery.walking) {
+    const bool on_entity =
+        StepUp(delivery, trip.next_stop, walks_.size(), [&](std::size_t i) { return walks_[i]; });
+    LineUp(trip, on_entity ? delivery.current.index() : kBusWidePlace, /*and_bus_wide=*/false);
+  } else if (trip.envelope.global()) {
+    LineUp(trip, kGlobalPlace, /*and_bus_wide=*/true);
+  } else if (dispatcher_.IsAlive(delivery.target)) {
+    LineUp(trip, delivery.target.index(), /*and_bus_wide=*/true);
+  } else {
+    LineUp(trip, kBusWidePlace, /*and_bus_wide=*/false);
   }
-  std::vector<ListCopy> copies;
-  ForEachRun(CursorsFor(trip.audience, place, and_bus_wide, copies), trip.delivery,
-             [&](const Cursor& run) { everyone ? Run(run, trip.delivery) : RunChosen(trip, run); });
 }
 
-// One for each list that a step runs. An unsorted list's is on a sorted copy, kept in `copies`.
-std::span<Cursor> Router::CursorsFor(const Audience& audience, Place place, bool and_bus_wide,
-                                     std::vector<ListCopy>& copies) {
+// Gives the trip a cursor on each of its audience's lists in `place`, with or without the bus-wide.
+void Router::LineUp(Trip& trip, Place place, bool and_bus_wide) {
+  const Audience& audience = trip.audience;
+  trip.for_everyone = observers_.empty() && !trip.envelope.origin.skips_entities;
+  trip.copies.clear();
   if (cursors_.size() < dispatcher_.depth) cursors_.resize(dispatcher_.depth);
   std::vector<Cursor>& room = cursors_[dispatcher_.depth - 1];
   if (room.size() < 2 * audience.size()) room.resize(2 * audience.size());
   Cursor* end = room.data();
   for (const Hearing& hearing : audience) {
+    trip.for_everyone &= IsForEveryone(*hearing.channel, trip.terms.pass, trip.sequence_limit);
     for (const Place from : {place, kBusWidePlace}) {
       SlotList* list = hearing.channel->At(from);
       if (list != nullptr && !list->unsorted) {
         *end++ = Cursor::Of(ListRef(*list), hearing.event);
       } else if (list != nullptr && list->dead < list->size) {
-        ListCopy& copy = copies.emplace_back(SortedCopy(listeners_.table(), *list, from));
+        ListCopy& copy = trip.copies.emplace_back(SortedCopy(listeners_.table(), *list, from));
         *end++ = {copy.slots.data(), copy.ranks.data(), copy.slots.size(), hearing.event};
       }
       if (!and_bus_wide) break;
     }
   }
-  return {room.data(), end};
+  trip.cursors = {room.data(), end};
 }
 
 // Runs one slot at a time, leaving out the listeners that the trip is not for.
 void Router::RunChosen(Trip& trip, const Cursor& run) const {
-  const Pass pass = trip.terms.pass;
+  bool shown = false;  // Observers have been shown a call, and not yet its end.
+  const absl::Cleanup threw = [&] {
+    if (shown) observers_.AfterListener(trip.delivery, /*threw=*/true);
+  };
   for (std::size_t i = 0; i < run.size && !trip.delivery.halted; ++i) {
-    Slot* const slot = run.slots + i;
-    const Listener* listener = listeners_.table().Of(run.ranks[i]);
-    if (listener == nullptr || run.ranks[i].sequence >= trip.sequence_limit) continue;
-    if (pass != Pass::kEveryone && listener->immediate != (pass == Pass::kImmediate)) continue;
-    if (trip.delivery.origin->skips_entities && IsEntity(listener->place)) continue;
-    if (observers_.empty()) {
-      slot->thunk(slot, slot + 1, run.event, trip.delivery);
-    } else {
-      RunObserved(trip.delivery, run, i);
-    }
+    if (!IsChosen(trip, run.ranks[i])) continue;
+    shown = !observers_.empty() && Announce(trip.delivery, run.ranks[i], run.event);
+    run.slots[i].thunk(run.slots + i, run.slots + i + 1, run.event, trip.delivery);
+    if (std::exchange(shown, false)) observers_.AfterListener(trip.delivery, /*threw=*/false);
   }
 }
 
-// Runs a live listener's slot, and shows the call if there is going to be one.
-EVENTBUS_NOINLINE void Router::RunObserved(Delivery& delivery, const Cursor& run,
-                                           std::size_t index) const {
-  Slot* const slot = run.slots + index;
-  const bool called = Announce(delivery, run.ranks[index], run.event);
-  bool threw = true;
-  const absl::Cleanup finish = [&] {
-    if (called) observers_.AfterListener(delivery, threw);
-  };
-  slot->thunk(slot, slot + 1, run.event, delivery);
-  threw = false;
+inline bool Router::IsChosen(const Trip& trip, Rank rank) const {
+  const Pass pass = trip.terms.pass;
+  const Listener* listener = listeners_.table().Of(rank);
+  if (listener == nullptr || rank.sequence >= trip.sequence_limit) return false;
+  if (pass != Pass::kEveryone && listener->immediate != (pass == Pass::kImmediate)) return false;
+  return !trip.envelope.origin.skips_entities || !IsEntity(listener->place);
 }
 
-// Apart from RunObserved, so that the view is off the stack while the listener runs.
+// Shows observers the call, if there is going to be one. The view is off the stack by then.
 EVENTBUS_NOINLINE bool Router::Announce(const Delivery& delivery, Rank rank,
                                         const void* event) const {
   Listener& listener = *listeners_.table().Of(rank);
@@ -293,6 +303,12 @@ EVENTBUS_NOINLINE bool Router::Announce(const Delivery& delivery, Rank rank,
   if (listener.ops->accepts != nullptr && !listener.ops->accepts(listener, event)) return false;
   observers_.BeforeListener(delivery, view);
   return true;
+}
+
+void Router::ShrinkToFit() {
+  cursors_.clear();
+  Shrink(cursors_);
+  Shrink(walks_);
 }
 
 }  // namespace eventbus::detail

@@ -86,18 +86,19 @@ class Router {
   // The audience was just admitted, and is not empty.
   Outcome Deliver(const Envelope& envelope, const Audience& audience, const Terms& terms);
 
+  void ShrinkToFit();
+
  private:
   struct Trip;
 
   Attempt TryMerge(const Envelope& envelope);
   Channel* Prepare(const EventType& type, ChannelId id, bool global);
   Outcome DeliverInSteps(const Envelope& envelope, const Audience& audience, const Terms& terms);
-  void Walk(Trip& trip, const Envelope& envelope);
-  void Step(Trip& trip, Place place, bool and_bus_wide);
-  std::span<Cursor> CursorsFor(const Audience& audience, Place place, bool and_bus_wide,
-                               std::vector<ListCopy>& copies);
+  void BeginWalk(Trip& trip);
+  void BeginStep(Trip& trip);
+  void LineUp(Trip& trip, Place place, bool and_bus_wide);
   void RunChosen(Trip& trip, const Cursor& run) const;
-  void RunObserved(Delivery& delivery, const Cursor& run, std::size_t index) const;
+  bool IsChosen(const Trip& trip, Rank rank) const;
   bool Announce(const Delivery& delivery, Rank rank, const void* event) const;
 
   Dispatcher& dispatcher_;

@@ -19,7 +19,7 @@ void RunInChains(Slot* begin, Slot* end, void* event, Delivery& delivery) {
   } while (begin != end && !delivery.halted);
 }
 
-// ForEachRun for two lists, with both cursors in registers.
+// The loop over TakeRun, for two lists, with both cursors in registers.
 void RunInterleaved(ListRef a, ListRef b, void* event, Delivery& delivery) {
   Cursor now = Cursor::Of(a, event);
   Cursor later = Cursor::Of(b, event);

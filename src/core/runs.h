@@ -37,26 +37,24 @@ struct Cursor {
   void* event;  // As this list's listeners see it.
 };
 
-// Calls `run` with each run in order, until the delivery halts.
-template <class Runner>
-void ForEachRun(std::span<Cursor> cursors, const Delivery& delivery, Runner run) {
-  while (cursors.size() > 1) {
-    Cursor* earliest = &cursors[0];
-    Cursor* rival = &cursors[1];
-    for (Cursor& cursor : cursors.subspan(1)) {
-      if (Precedes(*cursor.ranks, *earliest->ranks)) {
-        rival = std::exchange(earliest, &cursor);
-      } else if (Precedes(*cursor.ranks, *rival->ranks)) {
-        rival = &cursor;
-      }
+// Splits off the earliest run of these, which are not empty, and drops a cursor that it uses up.
+EVENTBUS_INLINE_IF_OPTIMISED Cursor TakeRun(std::span<Cursor>& cursors) {
+  if (cursors.size() == 1) return std::exchange(cursors, {})[0];
+  Cursor* earliest = &cursors[0];
+  Cursor* rival = &cursors[1];
+  for (Cursor& cursor : cursors.subspan(1)) {
+    if (Precedes(*cursor.ranks, *earliest->ranks)) {
+      rival = std::exchange(earliest, &cursor);
+    } else if (Precedes(*cursor.ranks, *rival->ranks)) {
+      rival = &cursor;
     }
-    run(earliest->TakeRunBefore(*rival->ranks));
-    if (delivery.halted) return;
-    if (earliest->size > 0) continue;
+  }
+  const Cursor run = earliest->TakeRunBefore(*rival->ranks);
+  if (earliest->size == 0) {
     if (earliest != cursors.data()) *earliest = cursors[0];
     cursors = cursors.subspan(1);
   }
-  if (!cursors.empty()) run(cursors[0]);
+  return run;
 }
 
 EVENTBUS_ALWAYS_INLINE void Run(const Cursor& run, Delivery& delivery) {
@@ -65,7 +63,7 @@ EVENTBUS_ALWAYS_INLINE void Run(const Cursor& run, Delivery& delivery) {
 
 // The thunk of a tombstone, and of a paused listener.
 inline void RunRest(Slot* slot, Slot* end, void* event, Delivery& delivery) {
-  if (++slot != end) slot->thunk(slot, end, event, delivery);
+  if (++slot != end) HandOn(slot, end, event, delivery);
 }
 
 }  // namespace eventbus::detail

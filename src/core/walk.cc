@@ -29,12 +29,13 @@ EVENTBUS_HOT_LOOP Attempt DeliverUpwards(const Cell& cell, void* event, Delivery
   Slot* const wide_end = wide ? wide.end() : nullptr;
 
   const Frame frame(dispatcher, *cell.channel);
-  WalkUp(
-      delivery, count, [&](std::size_t i) { return Entity::FromBits(stops[i].entity); },
-      [&](std::size_t i) { Run(stops[i].begin, stops[i].end, event, delivery); },
-      [&] {
-        if (wide) Run(wide.begin(), wide_end, event, delivery);
-      });
+  const auto entity_at = [&](std::size_t i) { return Entity::FromBits(stops[i].entity); };
+  delivery.walking = true;
+  for (std::size_t next = 0; StepUp(delivery, next, count, entity_at);) {
+    Run(stops[next - 1].begin, stops[next - 1].end, event, delivery);
+    if (delivery.consumed) return Attempt::kConsumed;
+  }
+  if (wide) Run(wide.begin(), wide_end, event, delivery);
   return AttemptOf(delivery);
 }
 

@@ -9,20 +9,18 @@
 
 namespace eventbus::detail {
 
-// Calls `run_entity(i)` for each `entity_at(i)` that is still alive, until a listener stops the
-// event, and then `run_bus_wide()`, unless one consumed it.
-template <class EntityAt, class RunEntity, class RunBusWide>
-void WalkUp(Delivery& delivery, std::size_t count, EntityAt entity_at, RunEntity run_entity,
-            RunBusWide run_bus_wide) {
-  delivery.walking = true;
-  for (std::size_t i = 0; i < count && !delivery.stopped; ++i) {
-    delivery.current = entity_at(i);
-    if (delivery.dispatcher->IsAlive(delivery.current)) run_entity(i);
-    if (delivery.consumed) return;
+// Moves `next` past the next `entity_at(next)` that is still alive, and makes that one current. If
+// there is none, or the event was stopped, it ends the walk: the bus-wide listeners come next.
+template <class EntityAt>
+EVENTBUS_INLINE_IF_OPTIMISED bool StepUp(Delivery& delivery, std::size_t& next, std::size_t end,
+                                         EntityAt entity_at) {
+  while (next < end && !delivery.stopped) {
+    delivery.current = entity_at(next++);
+    if (delivery.dispatcher->IsAlive(delivery.current)) return true;
   }
   delivery.walking = delivery.halted = false;
   delivery.current = delivery.target;
-  run_bus_wide();
+  return false;
 }
 
 }  // namespace eventbus::detail

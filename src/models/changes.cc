@@ -32,4 +32,9 @@ void Changes::ForgetIf(absl::FunctionRef<bool(const Model&)> chosen) {
   std::replace_if(models_.data(), free_.end, is_chosen, nullptr);
 }
 
+void Changes::ShrinkToFit() {
+  std::vector<Model*>(models_.data(), free_.end).swap(models_);
+  free_.end = free_.limit = models_.data() + models_.size();
+}
+
 }  // namespace eventbus::detail

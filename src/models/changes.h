@@ -21,6 +21,7 @@ class Changes {
   // A model that an error handler changes meanwhile waits for the next call.
   void RaiseAll();
   void ForgetIf(absl::FunctionRef<bool(const Model&)> chosen);
+  void ShrinkToFit();
 
  private:
   std::size_t size() const { return static_cast<std::size_t>(free_.end - models_.data()); }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <span>
 
+#include "src/core/shrink.h"
 #include "src/models/seats.h"
 
 namespace eventbus::detail {
@@ -124,6 +125,16 @@ void Components::FreeBuriedIf(absl::FunctionRef<bool(const Model&)> chosen) {
     Free(*model);
     return true;
   });
+}
+
+void Components::ShrinkToFit() {
+  ForEach([](Model& model) {
+    for (Children* children = StateOf(model).children; children; children = children->next) {
+      Shrink(children->entries);
+    }
+  });
+  Shrink(graveyard_);
+  changes_.ShrinkToFit();
 }
 
 }  // namespace eventbus::detail

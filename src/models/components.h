@@ -54,6 +54,8 @@ class Components {
   // Living and buried.
   void ForEach(absl::FunctionRef<void(Model&)> visit) const;
 
+  void ShrinkToFit();
+
  private:
   Model& Construct(const ModelType& type, Entity entity);
 

@@ -236,6 +236,12 @@ class ModelLayer final : public Models, public Hook {
     if (!schema.models.empty()) Unload(schema, copies, core_, layouts_, components_, tree_);
   }
 
+  void ShrinkToFit() override {
+    nodes_.ShrinkToFit();
+    components_.ShrinkToFit();
+    tree_.ShrinkToFit();
+  }
+
   void BeforeFlush() override { components_.MarkRipe(); }
 
   void AfterFlush() override {

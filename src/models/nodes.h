@@ -3,10 +3,10 @@
 #define EVENTBUS_SRC_MODELS_NODES_H_
 
 #include <cstdint>
-#include <vector>
 
 #include "eventbus/detail/models.h"
 #include "eventbus/model.h"
+#include "src/core/paged_array.h"
 
 namespace eventbus::detail {
 
@@ -23,23 +23,22 @@ struct Node {
   Seat* seat = nullptr;     // Of the component that the entity was made for.
   Heritage own{};
   Heritage effective{};  // Its own, or any ancestor's.
+
+  bool operator==(const Node&) const = default;
 };
 
 class Nodes {
  public:
-  // Costs no memory for an entity that the layer has never touched.
+  // Costs no memory far from the entities that the layer has touched.
   Node operator[](std::uint32_t index) const {
-    return index < nodes_.size() ? nodes_[index] : Node{};
+    const Node* node = nodes_.Find(index);
+    return node != nullptr ? *node : Node{};
   }
 
-  // Valid until the next call.
-  Node& Edit(std::uint32_t index) {
-    if (index >= nodes_.size()) nodes_.resize(std::size_t{index} + 1);
-    return nodes_[index];
-  }
+  Node& Edit(std::uint32_t index) { return nodes_.Claim(index); }
 
   void Reset(std::uint32_t index) {
-    if (index < nodes_.size()) nodes_[index] = {};
+    if (Node* node = nodes_.Find(index)) *node = {};
   }
 
   // Newest first. The visitor may free the model.
@@ -54,11 +53,15 @@ class Nodes {
 
   template <class Visitor>
   void ForEachModel(Visitor visit) const {
-    for (std::uint32_t index = 0; index < nodes_.size(); ++index) ForEachModelOn(index, visit);
+    for (std::uint32_t index = 0; index < nodes_.limit(); ++index) ForEachModelOn(index, visit);
+  }
+
+  void ShrinkToFit() {
+    nodes_.ShrinkToFit([&](std::uint32_t index) { return nodes_[index] == Node{}; });
   }
 
  private:
-  std::vector<Node> nodes_;
+  PagedArray<Node> nodes_;
 };
 
 }  // namespace eventbus::detail

@@ -13,6 +13,7 @@
 #include "absl/hash/hash.h"
 #include "eventbus/detail/models.h"
 #include "eventbus/model.h"
+#include "src/core/shrink.h"
 
 namespace eventbus::detail {
 
@@ -47,6 +48,8 @@ class Seats {
 
   // A singular child stays in its owner's entries, since a removed owner can still be read.
   void Leave(Seat& seat);
+
+  void ShrinkToFit() { ShrinkTable(in_maps_); }
 
  private:
   using Name = std::pair<const Children*, std::string_view>;

@@ -37,6 +37,8 @@ class Tree {
   void BeforeDetach(Entity child);
   void BeforeFree(std::span<const Entity> doomed);
 
+  void ShrinkToFit() { seats_.ShrinkToFit(); }
+
  private:
   template <class E>
   void Raise(Entity target, bool bubble = true);

@@ -9,3 +9,11 @@ eventbus_add_test(core_test
   LIBRARIES core_test_events)
 eventbus_add_test(thread_test SOURCES thread_test.cc LIBRARIES core_test_events LABELS threads)
 eventbus_add_test(memory_test SOURCES memory_test.cc LIBRARIES core_test_events)
+
+eventbus_add_test(scale_test SOURCES scale_test.cc
+                  PROTOS scale.proto IMPORT_DIRS "${PROJECT_SOURCE_DIR}" LIBRARIES core_test_events)
+if(TARGET eventbus::trace)
+  target_link_libraries(scale_test PRIVATE eventbus::trace)
+else()
+  target_compile_definitions(scale_test PRIVATE WITHOUT_TRACE)
+endif()

@@ -218,6 +218,16 @@ TEST_F(Keys, KeysAreAddedAndGoWithTheirEntity) {
   EXPECT_FALSE(bus.SetKey(entity, GameId{6}));
 }
 
+TEST_F(Keys, AreAllFoundAsVeryManyComeAndGo) {
+  constexpr std::uint64_t kCount = 54'000;  // More than one table takes.
+  std::vector<Entity> entities;
+  entities.reserve(kCount);
+  for (std::uint64_t id = 0; id < kCount; ++id) entities.push_back(bus.EntityFor(GameId{id}));
+  for (std::uint64_t id = 0; id < kCount; id += 9) bus.Destroy(std::exchange(entities[id], {}));
+  bus.ShrinkToFit();
+  for (std::uint64_t id = 0; id < kCount; ++id) ASSERT_EQ(bus.FindEntity(GameId{id}), entities[id]);
+}
+
 TEST_F(Keys, APostToAKeyIsForItsEntityOrElseForWhoeverListensByThen) {
   const Entity first = bus.EntityFor(GameId{1});
   Ping::Post(bus, GameId{1});

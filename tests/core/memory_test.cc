@@ -1,53 +1,21 @@
 // What the bus allocates, seen through a counting allocator.
 
 #include <cstddef>
-#include <cstdlib>
-#include <new>
+#include <cstdint>
+#include <memory>
+#include <string>
 #include <vector>
 
 #include "eventbus/hold.h"
 #include "eventbus/named.h"
 #include "tests/bus_test.h"
 #include "tests/core/events.eventbus.h"
+#include "tests/counting_new.h"
 
 namespace eventbus {
 namespace {
 
 using namespace ::test;  // NOLINT(google-build-using-namespace)
-
-struct Counts {
-  std::size_t allocations = 0;
-  std::ptrdiff_t bytes = 0;  // Live.
-} counts;
-
-// Each block remembers its size just before itself.
-void* Allocate(std::size_t size, std::size_t alignment) {
-  const std::size_t room = size + 2 * sizeof(void*) + alignment;
-  void* block = std::malloc(room);
-  if (block == nullptr) std::abort();
-  const std::uintptr_t address =
-      (reinterpret_cast<std::uintptr_t>(block) + room - size) & -alignment;
-  auto* words = reinterpret_cast<std::uintptr_t*>(address);
-  words[-1] = size;
-  words[-2] = reinterpret_cast<std::uintptr_t>(block);
-  ++counts.allocations;
-  counts.bytes += static_cast<std::ptrdiff_t>(size);
-  return words;
-}
-
-void Free(void* address) {
-  if (address == nullptr) return;
-  const auto* words = static_cast<const std::uintptr_t*>(address);
-  counts.bytes -= static_cast<std::ptrdiff_t>(words[-1]);
-  std::free(reinterpret_cast<void*>(words[-2]));
-}
-
-template <class F>
-std::ptrdiff_t BytesKeptBy(F work) {
-  const std::ptrdiff_t before = counts.bytes;
-  work();
-  return counts.bytes - before;
-}
 
 class Memory : public BusTest {
  protected:
@@ -200,22 +168,71 @@ TEST_F(Memory, StaysFlatWhileListenersComeAndGo) {
   Order::Send(bus);
 }
 
+using Shrinking = Memory;
+
+TEST_F(Shrinking, KeepsOnlyWhatTheSurvivorsNeed) {
+  constexpr int kCount = 20'000;
+  Poster poster = bus.MakePoster();
+  std::vector<Entity> entities(kCount);
+  const std::ptrdiff_t burst = BytesKeptBy([&] {
+    for (int i = 0; i < kCount; ++i) {
+      entities[i] = bus.EntityFor(GameId{static_cast<std::uint64_t>(i)});
+      On<Ping>({.on = entities[i], .priority = i}, [this, i] { Note(i); });
+      Pong::Post(poster);
+    }
+    bus.Flush();
+    for (int i = 0; i < 1000; ++i) Pong::Post(poster);  // The poster takes its used memory back.
+    bus.Flush();
+    for (int i = 0; i < kCount; ++i) {
+      if (i != 5 && i != kCount / 2) bus.Destroy(entities[i]);
+    }
+  });
+  EXPECT_GT(burst, 200 * kCount);
+  const std::ptrdiff_t left = burst + BytesKeptBy([&] { bus.ShrinkToFit(); });
+  EXPECT_LT(left, 33 * (kCount / 2) + 80'000);  // The table of entities reaches the last survivor.
+
+  Ping::Post(poster, GameId{5});
+  bus.Flush();
+  Ping::Send(bus);
+  EXPECT_EQ(Heard(), "5 10000 5");
+}
+
+TEST_F(Shrinking, KeepsWhatIsQueuedOrHeld) {
+  On<Ping>({}, [&](const Ping& ping) { Note(ping.n()); });
+  Poster poster = bus.MakePoster();
+  Ping::Post(bus, {2});
+  Ping::Post(poster, {3});
+  {
+    const Hold hold(bus);
+    Ping::Send(bus, {1});
+    bus.ShrinkToFit();
+  }
+  bus.Flush();
+  EXPECT_EQ(Heard(), "1 2 3");
+}
+
+TEST_F(Shrinking, MakesNoDeadHandleValidAgain) {
+  std::vector<Entity> dead;
+  for (const int count : {3, 300, 1, 300}) {
+    std::vector<Entity> living(count);
+    for (Entity& entity : living) entity = bus.CreateEntity();
+    for (const Entity entity : dead) ASSERT_FALSE(bus.IsAlive(entity));
+    for (const Entity entity : living) bus.Destroy(dead.emplace_back(entity));
+    bus.ShrinkToFit();
+  }
+}
+
+TEST_F(Shrinking, InsideAListenerIsAnErrorAndDoesNothing) {
+  On<Ping>({}, [&] { bus.ShrinkToFit(); });
+  Listen<Ping>("next");
+  Ping::Send(bus);
+  ExpectOneError("ShrinkToFit was called inside a listener");
+  EXPECT_EQ(Heard(), "next");
+
+  std::shared_ptr<Bus> capture(&bus, [](Bus* owner) { owner->ShrinkToFit(); });
+  Pong::Subscribe(bus, [last = std::move(capture)] {}).Unsubscribe();
+  ExpectOneError("ShrinkToFit was called inside a listener");
+}
+
 }  // namespace
 }  // namespace eventbus
-
-// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
-void* operator new(std::size_t size) { return eventbus::Allocate(size, 16); }
-void* operator new[](std::size_t size) { return eventbus::Allocate(size, 16); }
-void* operator new(std::size_t size, const std::nothrow_t&) noexcept { return operator new(size); }
-void* operator new(std::size_t size, std::align_val_t alignment) {
-  return eventbus::Allocate(size, static_cast<std::size_t>(alignment));
-}
-void operator delete(void* address) noexcept { eventbus::Free(address); }
-void operator delete(void* address, std::size_t) noexcept { eventbus::Free(address); }
-void operator delete[](void* address) noexcept { eventbus::Free(address); }
-void operator delete[](void* address, std::size_t) noexcept { eventbus::Free(address); }
-void operator delete(void* address, std::align_val_t) noexcept { eventbus::Free(address); }
-void operator delete(void* address, std::size_t, std::align_val_t) noexcept {
-  eventbus::Free(address);
-}
-// NOLINTEND(readability-inconsistent-declaration-parameter-name)

@@ -39,6 +39,7 @@ TEST_F(Threads, EachPostersEventsKeepTheirOrder) {
   }
   for (std::size_t taken = 0; taken < std::size_t{kWorkers} * kEach; std::this_thread::yield()) {
     taken += bus.Flush();
+    if (taken % 3 == 1) bus.ShrinkToFit();
   }
   EXPECT_THAT(next, testing::Each(kEach));
 }
@@ -61,6 +62,7 @@ TEST_F(Threads, PostersSurviveABusThatFlushesClearsAndDies) {
   for (std::size_t taken = 0; taken < 10'000; std::this_thread::yield()) {
     taken += dying->Flush();
     if (taken % 3 == 1) dying->ClearQueue();
+    if (taken % 5 == 1) dying->ShrinkToFit();
   }
   dying.reset();
   dead = true;

@@ -31,6 +31,7 @@ constexpr Odds kOften[] = {
     {Verb::kPost, 12, 6},
     {Verb::kFlush, 3, 1},
     {Verb::kClearQueue, 1, 1},
+    {Verb::kShrinkToFit, 3, 1},
     {Verb::kToggleHold, 1, 1},
     {Verb::kConsume, 0, 3},
     {Verb::kStop, 0, 4},

@@ -66,7 +66,7 @@ void CutOperands(Step& step, const Keep& keep) {
 constexpr const char* kVerbs[] = {
     "Repeat", "Try", "Hold", "Subscribe",
     "SubscribeAgain", "Unsubscribe", "Detach", "Pause", "Resume", "UnsubscribeAll",
-    "UnsubscribeOwner", "Send", "Post", "Flush", "ClearQueue", "ToggleHold",
+    "UnsubscribeOwner", "Send", "Post", "Flush", "ClearQueue", "ShrinkToFit", "ToggleHold",
     "Consume", "Stop", "StopImmediately", "Throw",
     "Create", "CreateRoot", "SetParent", "Destroy", "DestroyLater", "EntityFor", "SetKey",
     "FindEntity", "Add", "Remove", "Set", "Assign", "Inspect",

@@ -17,7 +17,7 @@ enum class Verb {
   kRepeat, kTry, kHold,  // These run their body.
   kSubscribe,            // Its listener runs the body.
   kSubscribeAgain, kUnsubscribe, kDetach, kPause, kResume, kUnsubscribeAll, kUnsubscribeOwner,
-  kSend, kPost, kFlush, kClearQueue, kToggleHold,
+  kSend, kPost, kFlush, kClearQueue, kShrinkToFit, kToggleHold,
   kConsume, kStop, kStopImmediately, kThrow,
   kCreate, kCreateRoot, kSetParent, kDestroy, kDestroyLater, kEntityFor, kSetKey, kFindEntity,
   kAdd, kRemove, kSet, kAssign, kInspect,

@@ -26,10 +26,13 @@ class RealBus final : public World {
  public:
   RealBus(Client& client, Limits limits)
       : client_(client),
-        bus_(std::make_unique<eventbus::Bus>(eventbus::BusOptions{
-            .max_depth = static_cast<std::uint32_t>(limits.max_depth),
-            .max_cascade = static_cast<std::size_t>(limits.max_cascade),
-            .on_error = [&client](const eventbus::Error& e) { client.HearError(FaultOf(e)); }})) {
+        bus_(std::make_unique<eventbus::Bus>(
+            eventbus::BusOptions{.max_depth = static_cast<std::uint32_t>(limits.max_depth),
+                                 .max_cascade = static_cast<std::size_t>(limits.max_cascade),
+                                 .on_error = [&client](const eventbus::Error& e) {
+                                   if (!e.message().starts_with("ShrinkToFit"))
+                                     client.HearError(FaultOf(e));
+                                 }})) {
     for (eventbus::Poster& poster : posters_) poster = bus_->MakePoster();
   }
 
@@ -118,6 +121,7 @@ class RealBus final : public World {
 
   int Pending() override { return static_cast<int>(bus_->pending()); }
   void ClearQueue() override { bus_->ClearQueue(); }
+  void ShrinkToFit() override { bus_->ShrinkToFit(); }
 
   void Hold(const std::function<void()>& scope) override {
     const eventbus::Hold hold(*bus_);

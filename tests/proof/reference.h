@@ -37,6 +37,7 @@ class Reference final : public World {
   int Flush() override;
   int Pending() override;
   void ClearQueue() override;
+  void ShrinkToFit() override {}
 
   void Hold(const std::function<void()>& scope) override;
   void ToggleHold() override;

@@ -172,6 +172,10 @@ class Runner final : public Stage {
       Begin("ClearQueue (# pending)", world_->Pending());
       return world_->ClearQueue();
     }
+    if (step.verb == Verb::kShrinkToFit) {
+      Begin("ShrinkToFit");
+      return world_->ShrinkToFit();
+    }
     if (step.verb == Verb::kFlush) {
       Begin("Flush (# pending)", world_->Pending());
       return Gives(world_->Flush());

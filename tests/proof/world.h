@@ -151,6 +151,7 @@ class World {
   virtual int Flush() = 0;
   virtual int Pending() = 0;
   virtual void ClearQueue() = 0;
+  virtual void ShrinkToFit() = 0;  // Whether it is refused is not compared.
 
   virtual void Hold(const std::function<void()>& scope) = 0;
   virtual void ToggleHold() = 0;  // Opens or ends one that belongs to no scope.

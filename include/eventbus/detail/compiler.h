@@ -38,4 +38,14 @@
 #define EVENTBUS_ASSUME(condition) ((condition) ? void() : __builtin_unreachable())
 #endif
 
+// Without optimisation, each inlined call keeps stack of its own for as long as its caller runs, so
+// a large function is EVENTBUS_INLINE_IF_OPTIMISED: a listener then pays for one send at a time.
+#if defined(__OPTIMIZE__) || (defined(_MSC_VER) && !defined(_DEBUG))
+#define EVENTBUS_OPTIMISED 1
+#define EVENTBUS_INLINE_IF_OPTIMISED EVENTBUS_ALWAYS_INLINE
+#else
+#define EVENTBUS_OPTIMISED 0
+#define EVENTBUS_INLINE_IF_OPTIMISED inline
+#endif
+
 #endif  // EVENTBUS_DETAIL_COMPILER_H_

@@ -85,6 +85,7 @@ class Core : public ListenerHost {
   virtual void Close() noexcept = 0;
   virtual CoreRef Ref() const = 0;
   virtual void AdoptThread() = 0;
+  virtual void ShrinkToFit() = 0;
   virtual void ReportMisuse(std::string_view message) = 0;
 
   virtual Entity CreateEntity(Entity parent) = 0;

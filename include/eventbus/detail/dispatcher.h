@@ -178,7 +178,7 @@ EVENTBUS_ALWAYS_INLINE bool MayNest(const Dispatcher& dispatcher, bool can_be_he
 EVENTBUS_API Attempt DeliverUpwards(const Cell& cell, void* event, Delivery& delivery);
 
 // To everyone.
-EVENTBUS_ALWAYS_INLINE Attempt SendPlainly(Dispatcher& dispatcher, const Letter& letter) {
+EVENTBUS_INLINE_IF_OPTIMISED Attempt SendPlainly(Dispatcher& dispatcher, const Letter& letter) {
   const Cell& cell = dispatcher.cells[Dispatcher::CellOf(letter.channel.id)];
   if (cell.global_layout != letter.channel.layout) [[unlikely]] {
     return Attempt::kNotPlain;
@@ -195,8 +195,8 @@ EVENTBUS_ALWAYS_INLINE Attempt SendPlainly(Dispatcher& dispatcher, const Letter&
 }
 
 // To a live entity, or to the null one of a key that has none.
-EVENTBUS_ALWAYS_INLINE Attempt SendPlainly(Dispatcher& dispatcher, Entity target,
-                                           const Letter& letter) {
+EVENTBUS_INLINE_IF_OPTIMISED Attempt SendPlainly(Dispatcher& dispatcher, Entity target,
+                                                 const Letter& letter) {
   const Cell& cell = dispatcher.cells[Dispatcher::CellOf(letter.channel.id)];
   if (cell.layout != letter.channel.layout) [[unlikely]] {
     return Attempt::kNotPlain;

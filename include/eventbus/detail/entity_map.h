@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "eventbus/detail/compiler.h"
@@ -57,6 +58,12 @@ class EntityMap {
     for (std::uint32_t i = 0; i < pages_.size(); ++i) {
       if (pages_[i] != nullptr) visit_range((first_page_ + i) * kPageSize, kPageSize);
     }
+  }
+
+  void ShrinkToFit() {
+    EntityMap fitted;
+    ForEach([&](std::uint32_t index, const T&) { fitted.Set(index, Find(index)); });
+    *this = std::move(fitted);
   }
 
  private:

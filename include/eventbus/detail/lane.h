@@ -93,6 +93,9 @@ class Lane {
   // chunk it starts.
   void Restock();
 
+  // Frees the chunks that are not in use. Across threads, the one that is being written stays.
+  void ShrinkToFit() noexcept;
+
   // Either side's.
 
   // Delivers what AppendEnvelope wrote. Set by the reader, so that it is the reader's own code.
@@ -121,6 +124,8 @@ class Lane {
   void StartChunk(std::size_t size);
   void Enter();  // Follows the link at the front.
   void Recycle(Chunk* chunk);
+  void Free(Chunk* chain) noexcept;
+  void StartAfresh() noexcept;
 
   Link start_;  // Stands in for a chunk until the first is needed, and is copied to end each one.
 
@@ -131,7 +136,7 @@ class Lane {
   std::uint64_t heap_written_ = 0;
   std::size_t max_bytes_;
   Chunk* writing_ = nullptr;
-  Chunk* spare_ = nullptr;
+  std::atomic<Chunk*> spare_ = nullptr;  // The reader may take them all.
 
   [[maybe_unused]] std::byte keep_sides_on_separate_cache_lines_[64] = {};
 

@@ -9,6 +9,7 @@
 #include <string>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 #include "eventbus/children.h"
 #include "eventbus/model_base.h"
@@ -104,7 +105,7 @@ struct ModelAccess {
   }
 
   template <class V, class Given>
-  static void Snapshot(const V& member, Given& given) {
+  static void Snapshot(const V& member, Given& given, std::vector<Sitting>& /*later*/) {
     if constexpr (std::is_same_v<V, Given>) {
       given = member;
     } else {
@@ -113,19 +114,19 @@ struct ModelAccess {
   }
 
   template <class C, class Given>
-  static void Snapshot(const Child<C>& child, Given& given) {
-    given = child.get().Snapshot();
+  static void Snapshot(const Child<C>& child, Given& given, std::vector<Sitting>& later) {
+    later.push_back({&child.get(), &Present<C>(given)});
   }
 
   template <class C, class Given>
-  static void Snapshot(const ModelList<C>& list, Given& given) {
+  static void Snapshot(const ModelList<C>& list, Given& given, std::vector<Sitting>& later) {
     given.reserve(list.size());
-    for (const C& element : list) given.push_back(element.Snapshot());
+    for (const C& element : list) later.push_back({&element, &given.emplace_back()});
   }
 
   template <class K, class C, class Given>
-  static void Snapshot(const ModelMap<K, C>& map, Given& given) {
-    for (const C& element : map) given.emplace(KeyFrom<K>(element.key()), element.Snapshot());
+  static void Snapshot(const ModelMap<K, C>& map, Given& given, std::vector<Sitting>& later) {
+    for (const C& element : map) later.push_back({&element, &given[KeyFrom<K>(element.key())]});
   }
 
   // No listener runs during these: Models::Assign delivers at the end.
@@ -186,8 +187,8 @@ struct Member {
     ModelAccess::Fill({&model, E::kField}, ModelAccess::StoredIn(model).*kStored, fields.*kGiven);
   }
 
-  static void Snapshot(const T& model, Fields& fields) {
-    ModelAccess::Snapshot(ModelAccess::StoredIn(model).*kStored, fields.*kGiven);
+  static void Snapshot(const T& model, Fields& fields, std::vector<Sitting>& later) {
+    ModelAccess::Snapshot(ModelAccess::StoredIn(model).*kStored, fields.*kGiven, later);
   }
 
   static void Assign(T& model, Fields& fields) {
@@ -235,8 +236,11 @@ struct ModelTable {
     (Members::Assign(static_cast<T&>(model), *static_cast<Fields*>(fields)), ...);
   }
 
-  static void Snapshot([[maybe_unused]] const Model& model, [[maybe_unused]] void* fields) {
-    (Members::Snapshot(static_cast<const T&>(model), *static_cast<Fields*>(fields)), ...);
+  static void Snapshot([[maybe_unused]] Sitting sitting,
+                       [[maybe_unused]] std::vector<Sitting>& later) {
+    (Members::Snapshot(static_cast<const T&>(*sitting.model), *static_cast<Fields*>(sitting.fields),
+                       later),
+     ...);
   }
 
   static void RaiseChanged(Model& model) {

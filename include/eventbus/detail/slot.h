@@ -51,6 +51,15 @@ EVENTBUS_ALWAYS_INLINE void Run(Slot* begin, Slot* end, void* event, Delivery& d
   }
 }
 
+// A thunk's last act. Where that is sure not to be a tail call, a loop keeps the stack level.
+EVENTBUS_ALWAYS_INLINE void HandOn(Slot* next, Slot* end, void* event, Delivery& delivery) {
+#if EVENTBUS_OPTIMISED
+  next->thunk(next, end, event, delivery);
+#else
+  for (; next != end && !delivery.halted; ++next) next->thunk(next, next + 1, event, delivery);
+#endif
+}
+
 }  // namespace eventbus::detail
 
 #endif  // EVENTBUS_DETAIL_SLOT_H_

@@ -121,8 +121,9 @@ enum class Precedence : std::uint8_t { kEntitiesFirst, kBusWideFirst, kInterleav
 EVENTBUS_API void RunInterleaved(ListRef a, ListRef b, void* event, Delivery& delivery);
 
 // Runs an entity's list and the bus-wide one as one. At least one of them is not null.
-EVENTBUS_ALWAYS_INLINE void RunBoth(ListRef own, ListRef bus_wide, const Precedence& precedence,
-                                    void* event, Delivery& delivery) {
+EVENTBUS_INLINE_IF_OPTIMISED void RunBoth(ListRef own, ListRef bus_wide,
+                                          const Precedence& precedence, void* event,
+                                          Delivery& delivery) {
   ListRef first = own ? own : bus_wide;
   ListRef second = own ? bus_wide : ListRef();
   if (second) {

@@ -92,7 +92,7 @@ EVENTBUS_LOCAL EVENTBUS_HOT_LOOP void CallListeners(Slot* slot, Slot* end, void*
     }
     if (++slot == end) return;
     if (slot->thunk != &CallListeners<F, Caller>) [[likely]] {
-      return slot->thunk(slot, end, event, delivery);
+      return HandOn(slot, end, event, delivery);
     }
   }
 }
