@@ -42,6 +42,8 @@ eventbus_add_library(eventbus
     reflect/field_ref.cc
     reflect/field_ref_collections.cc
     reflect/print.cc
+    sending.cc
+    subscribing.cc
   PUBLIC Threads::Threads
   PRIVATE absl::btree absl::cleanup absl::flat_hash_map absl::flat_hash_set absl::function_ref
           absl::hash absl::inlined_vector absl::node_hash_map absl::strings)

@@ -8,12 +8,13 @@
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
 #include "eventbus/detail/core.h"
-#include "eventbus/detail/post.h"
 #include "src/core/parts.h"
 #include "src/core/records.h"
 #include "src/models/layer.h"
 #include "src/named/listened.h"
 #include "src/named/named_type.h"
+#include "src/sending.h"
+#include "src/subscribing.h"
 
 namespace eventbus::detail {
 namespace {
@@ -168,25 +169,15 @@ class BusCore final : public Core, public Parts {
 
   bool Post(Envelope&& envelope) override {
     CheckThread();
-    if (!HasTargetIfNeeded(envelope)) return false;
-    // The event is meant for the key's entity, not for a later one with that key. An entity that
-    // comes and goes with the key's listeners is another matter: it is looked up at the flush.
-    if (envelope.origin.key) {
-      const Entity entity = keys.Find(*envelope.origin.key);
-      if (entity && !entities[entity.index()].transient) envelope.target = entity;
-    }
-    envelope.origin.by_listener = dispatcher.depth > 0;
-    if (AppendEnvelope(queue.lane(), envelope)) return true;
-    ReportFullQueue(envelope);
-    return false;
+    return detail::Post(*this, envelope);
   }
 
   void ReportDeadTarget(const Envelope& envelope) override {
-    ShowRefusedPost(envelope, Fate::kDeadTarget);
+    ShowRefusedPost(*this, envelope, Fate::kDeadTarget);
   }
 
   void ReportFullQueue(const EventType& type, Entity target) override {
-    ReportFullQueue({type, nullptr, target});
+    detail::ReportFullQueue(*this, {type, nullptr, target});
   }
 
   std::size_t Flush() override {
@@ -200,9 +191,9 @@ class BusCore final : public Core, public Parts {
     queue.BeginFlush();
     const absl::Cleanup end = [this] { queue.EndFlush(); };
     holds.DeliverChanges();  // What an exception left behind.
-    AllHooks(hooks, [](Hook& hook) { return hook.BeforeFlush(), true; });
+    TellHooks(&Hook::BeforeFlush);
     const std::size_t taken = queue.DeliverBatch();
-    AllHooks(hooks, [](Hook& hook) { return hook.AfterFlush(), true; });
+    TellHooks(&Hook::AfterFlush);
     return taken;
   }
 
@@ -224,17 +215,7 @@ class BusCore final : public Core, public Parts {
   }
 
   Listener* AddListener(const Newcomer& newcomer) override {
-    const SubscribeOptions& options = newcomer.options;
-    Channel* channel = channels.FindRecent(newcomer.topic.channel);
-    if (channel == nullptr || newcomer.ops == nullptr || options.on.key() || options.force ||
-        !options.with.component_ids.empty() || listeners.closed() || listeners.CanRelease(*channel))
-        [[unlikely]] {
-      return AddAnyListener(newcomer);
-    }
-    const std::optional<Entity>& entity = options.on.entity();
-    if (entity && !dispatcher.IsAlive(*entity)) return nullptr;
-    return &listeners.Add(*channel, entity ? entity->index() : kBusWidePlace, newcomer,
-                          /*filter=*/0);
+    return detail::AddListener(*this, newcomer);
   }
 
   void EndListener(Listener& listener) noexcept override { listeners.Unsubscribe(listener); }
@@ -246,22 +227,13 @@ class BusCore final : public Core, public Parts {
 
   std::size_t UnsubscribeAll(std::uint64_t id) override {
     CheckThread();
-    Channel* channel = channels.Find(id);
-    const std::size_t count = channel == nullptr ? 0 : listeners.EndOnChannel(*channel);
-    listeners.Reap();
-    return count;
+    return detail::UnsubscribeAll(*this, id);
   }
 
   std::size_t UnsubscribeOwner(const void* owner, const Where& on,
                                std::optional<std::uint64_t> id) override {
     CheckThread();
-    const Channel* channel = id ? channels.Find(*id) : nullptr;
-    const std::optional<Place> place = PlaceOf(on);
-    if (!place || (id && channel == nullptr)) return 0;
-    const std::size_t count =
-        listeners.EndOwned(owner, place == kBusWidePlace ? std::nullopt : place, channel);
-    listeners.Reap();
-    return count;
+    return detail::UnsubscribeOwner(*this, owner, on, id);
   }
 
   bool Register(const Schema& schema) override {
@@ -330,89 +302,21 @@ class BusCore final : public Core, public Parts {
 
  private:
   EVENTBUS_ALWAYS_INLINE Outcome Dispatch(Envelope& envelope) {
-    return Address(envelope) ? holds.Send(envelope) : Outcome::Refused();
+    CheckThread();
+    return Address(*this, envelope) ? holds.Send(envelope) : Outcome::Refused();
   }
 
-  // Completes the envelope. False, after an error, if it cannot be sent.
-  EVENTBUS_INLINE_IF_OPTIMISED bool Address(Envelope& envelope) {
-    CheckThread();
-    if (!HasTargetIfNeeded(envelope)) [[unlikely]] {
-      observers.Undelivered(envelope, Fate::kRefused);
-      return false;
-    }
-    if (envelope.origin.key && !envelope.target) envelope.target = keys.Find(*envelope.origin.key);
-    envelope.origin.by_listener |= dispatcher.depth > 0;
-    return true;
+  void TellHooks(void (Hook::*method)()) const {
+    AllHooks(hooks, [method](Hook& hook) {
+      (hook.*method)();
+      return true;
+    });
   }
 
   // Whether the bus is in the middle of something, and has called the game from there.
   bool IsCallingOut() const {
     return dispatcher.depth > 0 || dispatcher.in_change || queue.flushing() ||
            hierarchy.destroying() || errors.reporting();
-  }
-
-  // Nothing for a dead entity, or a key that has none.
-  std::optional<Place> PlaceOf(const Where& on) const {
-    if (!on.entity() && !on.key()) return kBusWidePlace;
-    if (on.key() && on.key()->is_global()) return kGlobalPlace;
-    const Entity entity = on.key() ? keys.Find(*on.key()) : on.entity().value_or(Entity{});
-    return entities.IsAlive(entity) ? std::optional(entity.index()) : std::nullopt;
-  }
-
-  // The compiler sees to this, except for `Mask{-1}`.
-  bool HasTargetIfNeeded(const Envelope& envelope) {
-    if (!envelope.global() || envelope.type->traits.scope != Scope::kTargeted) return true;
-    ReportNoTarget(*envelope.type);
-    return false;
-  }
-
-  EVENTBUS_NOINLINE void ReportFullQueue(const Envelope& envelope) {
-    ShowRefusedPost(envelope, Fate::kQueueFull);
-    queue.ReportFull(envelope.name());
-  }
-
-  void ShowRefusedPost(Envelope envelope, Fate fate) {
-    envelope.origin.source = Source::kQueue;
-    envelope.origin.by_listener = dispatcher.depth > 0;
-    observers.Undelivered(envelope, fate);
-  }
-
-  EVENTBUS_NOINLINE void ReportNoTarget(const EventType& type) {
-    errors.Report(Error::Code::kMisuse,
-                  absl::StrCat(std::string(type.name),
-                               " has the scope TARGETED, and cannot be sent globally"));
-  }
-
-  // AddListener, with all that is rare.
-  EVENTBUS_NOINLINE Listener* AddAnyListener(const Newcomer& newcomer) {
-    const SubscribeOptions& options = newcomer.options;
-    const std::optional<std::uint16_t> filter = filters.Intern(options.with);
-    if (newcomer.ops == nullptr || !filter) {
-      errors.Report(Error::Code::kMisuse,
-                    absl::StrCat("a listener of ", std::string(newcomer.topic.name),
-                                 filter ? " is null" : " has the 65,536th distinct `with`"));
-      return nullptr;
-    }
-    Channel* channel = channels.Open(newcomer.topic);
-    if (channel != nullptr && listeners.CanRelease(*channel)) {
-      listeners.Release(*channel);
-      channel = channels.Open(newcomer.topic);  // The captures' destructors may have done anything.
-    }
-    if (channel == nullptr || listeners.closed()) return nullptr;
-
-    const std::optional<Key>& key = options.on.key();
-    if (key && !key->is_global()) keys.FindOrCreate(*key);
-    const std::optional<Place> place = PlaceOf(options.on);
-    if (!place) return nullptr;
-    absl::Cleanup undo = [&] {
-      if (IsEntity(*place)) keys.FreeIfUnused(*place);
-    };
-    Listener& listener = listeners.Add(*channel, *place, newcomer, *filter);
-    std::move(undo).Cancel();
-    if (options.force && IsEntity(*place)) {
-      for (Hook* hook : hooks) hook->AfterForce(*place);
-    }
-    return &listener;
   }
 
   std::unique_ptr<Models> models_;

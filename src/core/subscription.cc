@@ -1,3 +1,5 @@
+// A set of subscriptions.
+
 #include "eventbus/subscription.h"
 
 #include <utility>

@@ -1,7 +1,8 @@
+// Builds, copies, sends and hears a schema's events through their tables alone.
+
 #include "eventbus/dynamic_event.h"
 
 #include <algorithm>
-#include <new>
 #include <string>
 #include <vector>
 
