@@ -1,4 +1,4 @@
-// The one way in which the layers above the core attach to it.
+// How a layer above the core has a say in what the core does.
 #ifndef EVENTBUS_SRC_CORE_HOOK_H_
 #define EVENTBUS_SRC_CORE_HOOK_H_
 
