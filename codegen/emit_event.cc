@@ -1,6 +1,5 @@
 #include "codegen/emit_event.h"
 
-#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <vector>

@@ -262,6 +262,18 @@ std::string Unexported(absl::string_view name, absl::string_view code) {
       "\nnamespace $0 {\nnamespace {\n$1\n}  // namespace\n}  // namespace $0\n", name, code);
 }
 
+// The array that the schema's table points at, or nothing if it would be empty.
+std::string ListOfTypes(const File& file, const char* row_type, const char* name, bool events) {
+  std::string items;
+  for (const Message& message : file.messages) {
+    if (message.is_class() && message.event.has_value() == events) {
+      absl::StrAppend(&items, "    &", QualifiedName(message), "::kType,\n");
+    }
+  }
+  if (items.empty()) return "";
+  return absl::Substitute("constexpr const $0* $1[] = {\n$2};\n", row_type, name, items);
+}
+
 }  // namespace
 
 std::string EmitSource(const Output& output) {
@@ -274,25 +286,15 @@ std::string EmitSource(const Output& output) {
   };
 
   std::string rows = ForEachType(output.well_known, rows_of) + ForEachType(output.own, rows_of);
-  std::string events;
-  std::string models;
-  for (const Message& message : file.messages) {
-    if (!message.is_class()) continue;
-    absl::StrAppend(message.event ? &events : &models, "    &", QualifiedName(message),
-                    "::kType,\n");
-  }
   Designators schema;
   schema.Add("file", StringLiteral(file.path));
-  std::string lists;
-  if (!events.empty()) {
-    absl::StrAppend(&lists, "constexpr const EventType* kEvents[] = {\n", events, "};\n");
-    schema.Add("events", PrivateName(file, file.schema_name, "kEvents"));
+  const std::string events = ListOfTypes(file, "EventType", "kEvents", /*events=*/true);
+  const std::string models = ListOfTypes(file, "ModelType", "kModels", /*events=*/false);
+  if (!events.empty()) schema.Add("events", PrivateName(file, file.schema_name, "kEvents"));
+  if (!models.empty()) schema.Add("models", PrivateName(file, file.schema_name, "kModels"));
+  if (!events.empty() || !models.empty()) {
+    rows += InOwnNamespace(file, file.schema_name, events + models);
   }
-  if (!models.empty()) {
-    absl::StrAppend(&lists, "constexpr const ModelType* kModels[] = {\n", models, "};\n");
-    schema.Add("models", PrivateName(file, file.schema_name, "kModels"));
-  }
-  if (!lists.empty()) rows += InOwnNamespace(file, file.schema_name, lists);
 
   // Each translation unit has its own tables of the well-known types, which may refer to each
   // other.

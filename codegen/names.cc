@@ -2,7 +2,6 @@
 
 #include <initializer_list>
 #include <map>
-#include <utility>
 #include <vector>
 
 #include "absl/algorithm/container.h"

@@ -2,7 +2,6 @@
 
 #include <cfloat>
 #include <cmath>
-#include <optional>
 #include <string>
 #include <utility>
 #include <vector>

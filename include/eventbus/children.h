@@ -152,7 +152,7 @@ class ModelList : public detail::ModelCollection<T, detail::ListCursor> {
   T& At(std::size_t index) const {
     if (Model* model = this->children_.At(index)) return static_cast<T&>(*model);
     this->models().ReportMissing(this->children_, {index}, this->size());
-    return static_cast<T&>(this->models().StandIn(T::kType));
+    return static_cast<T&>(this->models().Placeholder(T::kType));
   }
 };
 

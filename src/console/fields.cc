@@ -7,7 +7,6 @@
 #include <string>
 #include <vector>
 
-#include "absl/strings/str_cat.h"
 #include "src/console/first_error.h"
 #include "src/console/outline.h"
 #include "src/console/words.h"

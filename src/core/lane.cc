@@ -1,3 +1,5 @@
+// A lane's chunks: started by the writer, and handed back to it by the reader.
+
 #include "eventbus/detail/lane.h"
 
 #include <algorithm>

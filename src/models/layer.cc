@@ -73,7 +73,9 @@ class ModelLayer final : public Models, public Hook {
     return true;
   }
 
-  Model& StandIn(const ModelType& type) override { return components_.MakeBuried(type, nullptr); }
+  Model& Placeholder(const ModelType& type) override {
+    return components_.MakeBuried(type, nullptr);
+  }
 
   // Fields.
 

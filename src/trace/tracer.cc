@@ -1,3 +1,5 @@
+// The tracer's public face, over the observer that does its work.
+
 #include "eventbus/tracer.h"
 
 #include <optional>

@@ -138,7 +138,7 @@ class Models {
   virtual void ReportMissing(const FieldOfModel& collection, Position position,
                              std::size_t size) = 0;
   // A model that is already removed, for a call that has failed but must return one.
-  virtual Model& StandIn(const ModelType& type) = 0;
+  virtual Model& Placeholder(const ModelType& type) = 0;
 
   ChangedModels changed;
   ComponentCell cells[Dispatcher::kCells] = {};
