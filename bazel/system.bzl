@@ -68,7 +68,6 @@ _system_library = repository_rule(
 )
 
 _ABSEIL_PARTS = [
-    "btree",
     "flat_hash_map",
     "flat_hash_set",
     "function_ref",

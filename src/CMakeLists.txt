@@ -38,6 +38,7 @@ eventbus_add_library(eventbus
     named/listened.cc
     named/named.cc
     promise/promise.cc
+    promise/task.cc
     reflect/dynamic_event.cc
     reflect/field_ref.cc
     reflect/field_ref_collections.cc
@@ -45,8 +46,8 @@ eventbus_add_library(eventbus
     sending.cc
     subscribing.cc
   PUBLIC Threads::Threads
-  PRIVATE absl::btree absl::cleanup absl::flat_hash_map absl::flat_hash_set absl::function_ref
-          absl::hash absl::inlined_vector absl::node_hash_map absl::strings)
+  PRIVATE absl::cleanup absl::flat_hash_map absl::flat_hash_set absl::function_ref
+          absl::hash absl::inlined_vector absl::strings)
 
 if(EVENTBUS_BUILD_WIRE)
   eventbus_add_library(wire

@@ -17,8 +17,12 @@ struct Counts {
 };
 inline Counts counts;
 
+// If set, is called before each allocation that may throw.
+inline void (*before_new)() = nullptr;
+
 // Each block remembers its size just before itself.
-inline void* Allocate(std::size_t size, std::size_t alignment) {
+inline void* Allocate(std::size_t size, std::size_t alignment, bool may_throw = true) {
+  if (may_throw && before_new != nullptr) before_new();
   const std::size_t room = size + 2 * sizeof(void*) + alignment;
   void* block = std::malloc(room);
   if (block == nullptr) std::abort();
@@ -60,7 +64,9 @@ std::ptrdiff_t PeakBytesDuring(F work) {
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name,misc-definitions-in-headers)
 void* operator new(std::size_t size) { return eventbus::Allocate(size, 16); }
 void* operator new[](std::size_t size) { return eventbus::Allocate(size, 16); }
-void* operator new(std::size_t size, const std::nothrow_t&) noexcept { return operator new(size); }
+void* operator new(std::size_t size, const std::nothrow_t&) noexcept {
+  return eventbus::Allocate(size, 16, /*may_throw=*/false);
+}
 void* operator new(std::size_t size, std::align_val_t alignment) {
   return eventbus::Allocate(size, static_cast<std::size_t>(alignment));
 }

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "eventbus/bus.h"
+#include "eventbus/detail/compiler.h"
 #include "eventbus/detail/failure.h"
 #include "eventbus/promise.h"
 #include "eventbus/subscription.h"
@@ -57,8 +58,31 @@ class [[nodiscard("the coroutine ends with its Task: keep it, or Detach() it")]]
 
 namespace detail {
 
+// A place in a circular queue, which can be left without knowing whose that is.
+struct Ring {
+  Ring() = default;
+  Ring(const Ring&) = delete;
+  Ring& operator=(const Ring&) = delete;
+  ~Ring() { Leave(); }
+
+  void JoinBefore(Ring& other) noexcept {
+    next = &other;
+    previous = std::exchange(other.previous, this);
+    previous->next = this;
+  }
+
+  void Leave() noexcept {
+    previous->next = next;
+    next->previous = previous;
+    previous = next = this;
+  }
+
+  Ring* previous = this;
+  Ring* next = this;
+};
+
 // The part of a Task that lives in the coroutine's frame. Each points at the other.
-class Coroutine {
+class Coroutine : private Ring {
  public:
   using Handle = std::coroutine_handle<Coroutine>;
 
@@ -105,6 +129,10 @@ class Coroutine {
     Handle::from_promise(*this).resume();
   }
 
+  // For a wait that ended with nothing. Past a fixed nesting it returns at once, and the call that
+  // it is inside does the work.
+  EVENTBUS_API void ResumeEmpty() noexcept;
+
  private:
   friend class eventbus::Task;
 
@@ -144,23 +172,26 @@ class [[nodiscard("nothing waits until this is given to co_await")]] Wait {
    public:
     explicit Listener(Wait& wait) { Link(&wait, this); }
     Listener(Listener&& other) noexcept { Link(std::exchange(other.wait_, nullptr), this); }
-    ~Listener() { Wake(nullptr); }
+    ~Listener() {
+      if (detail::Coroutine* coroutine = Release()) coroutine->ResumeEmpty();
+    }
 
     void operator()(const T& value) {
       if (wait_ == nullptr) return;
       wait_->result_.emplace(value);
       detail::Failure failure;
-      Wake(&failure);
+      if (detail::Coroutine* coroutine = Release()) coroutine->Resume(&failure);
       failure.Rethrow();
     }
 
    private:
     friend class Wait;
 
-    void Wake(detail::Failure* failure) noexcept {
+    // Ends the wait, and gives the coroutine that is to be woken, if any.
+    detail::Coroutine* Release() noexcept {
       Wait* wait = std::exchange(wait_, nullptr);
       Link(wait, nullptr);
-      if (wait != nullptr && wait->coroutine_ != nullptr) wait->coroutine_->Resume(failure);
+      return wait != nullptr ? wait->coroutine_ : nullptr;
     }
 
     mutable Wait* wait_ = nullptr;  // The bus destroys captures as const objects.

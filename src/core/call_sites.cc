@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "eventbus/detail/compiler.h"
+#include "src/core/table_room.h"
 
 namespace eventbus::detail {
 namespace {
@@ -21,7 +22,7 @@ std::uint16_t CallSites::Intern(const CallSite& site) {
   if (++new_since_sweep_ > kMostSites / 4 && sites_.size() == kMostSites) Sweep();
   if (sites_.size() == kMostSites) return 0;
   sites_.push_back(site);
-  return numbers_[IdentityOf(site)] = static_cast<std::uint16_t>(sites_.size() - 1);
+  return WithRoom(numbers_)[IdentityOf(site)] = static_cast<std::uint16_t>(sites_.size() - 1);
 }
 
 // Each reload of a module brings new addresses, so the sites of ended listeners must go.
@@ -42,7 +43,7 @@ void CallSites::Sweep() {
   sites_ = std::move(kept);
   new_since_sweep_ = 0;
   for (std::size_t number = 1; number < sites_.size(); ++number) {
-    numbers_[IdentityOf(sites_[number])] = static_cast<std::uint16_t>(number);
+    WithRoom(numbers_)[IdentityOf(sites_[number])] = static_cast<std::uint16_t>(number);
   }
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "src/core/shrink.h"
+#include "src/core/table_room.h"
 
 namespace eventbus::detail {
 namespace {
@@ -46,7 +47,7 @@ Channel& Channels::Create(const Topic& topic) {
   channel->number = free_numbers_.back();
   channel->id = topic.channel;
   channel->name = topic.name;
-  by_id_.emplace(topic.channel.id, channel.get());
+  WithRoom(by_id_).emplace(topic.channel.id, channel.get());
   free_numbers_.pop_back();
   Uncache(topic.channel.id);
   std::unique_ptr<Channel>& home = by_number_[channel->number];

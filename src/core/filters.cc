@@ -16,7 +16,8 @@ std::optional<std::uint16_t> Filters::Intern(Filter filter) {
   if (filters_.size() == std::numeric_limits<std::uint16_t>::max()) return std::nullopt;
   std::uint64_t bits = 0;
   for (Components* components : required) bits |= BitOf(*components);
-  bits_of_filter_.push_back(bits);
+  bits_of_filter_.resize(filters_.size() + 2);  // Stays in step if `filters_` cannot grow.
+  bits_of_filter_.back() = bits;
   filters_.push_back(required);
   return numbers_[required] = static_cast<std::uint16_t>(filters_.size());
 }
@@ -28,8 +29,9 @@ bool Filters::HasEach(std::uint16_t filter, std::uint32_t entity) const {
 }
 
 void Filters::Add(Components& components, std::uint32_t entity, Model& model) {
-  components.on_entity_.Set(entity, &model);
+  components.on_entity_.Reserve(entity);
   if (components.bit_ != 0) Mark(entity, components.bit_);
+  components.on_entity_.Set(entity, &model);
 }
 
 void Filters::Remove(Components& components, std::uint32_t entity) {
@@ -47,6 +49,8 @@ void Filters::Mark(std::uint32_t entity, std::uint64_t bit) {
 
 std::uint64_t Filters::BitOf(Components& components) {
   if (components.bit_ == 0 && next_bit_ != 0) {
+    // Marking with no bit makes the room, so that the second pass cannot fail.
+    components.on_entity_.ForEach([&](std::uint32_t entity, const Model&) { Mark(entity, 0); });
     components.bit_ = std::exchange(next_bit_, next_bit_ << 1);
     components.on_entity_.ForEach(
         [&](std::uint32_t entity, const Model&) { Mark(entity, components.bit_); });

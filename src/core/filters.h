@@ -4,12 +4,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <vector>
 
-#include "absl/container/flat_hash_map.h"
 #include "absl/container/inlined_vector.h"
-#include "absl/container/node_hash_map.h"
 #include "eventbus/detail/entity_map.h"
 #include "eventbus/options.h"
 
@@ -35,6 +34,7 @@ class Filters {
   };
 
   Components& ComponentsOf(std::uint64_t id) { return components_[id]; }
+  // If this throws, nothing has changed.
   void Add(Components& components, std::uint32_t entity, Model& model);
   void Remove(Components& components, std::uint32_t entity);
 
@@ -76,9 +76,9 @@ class Filters {
   void Mark(std::uint32_t entity, std::uint64_t bit);
   std::uint64_t BitOf(Components& components);
 
-  absl::node_hash_map<std::uint64_t, Components> components_;
+  std::map<std::uint64_t, Components> components_;
   std::vector<Required> filters_;
-  absl::flat_hash_map<Required, std::uint16_t> numbers_;
+  std::map<Required, std::uint16_t> numbers_;
   std::vector<std::uint64_t> bits_of_filter_ = {0};
   std::vector<std::uint64_t> bits_of_entity_;
   std::size_t marked_entities_ = 0;  // Its size.

@@ -1,6 +1,7 @@
 #include "src/core/hierarchy.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "absl/cleanup/cleanup.h"
 #include "eventbus/before_destroy.h"
@@ -17,6 +18,9 @@ Entity Hierarchy::Create(Entity parent) {
   if (parent && !entities_.IsAliveAndWell(parent)) return {};
   const Entity entity = entities_.Create();
   if (parent) {
+    absl::Cleanup undo = [&] { entities_.Free(entity.index()); };
+    PrepareToAttach(entity);
+    std::move(undo).Cancel();
     Attach(entity, parent);
     holds_.DeliverChanges();
   }
@@ -28,6 +32,7 @@ bool Hierarchy::SetParent(Entity child, Entity parent) {
   if (parent && !entities_.IsAliveAndWell(parent)) return false;
   if (entities_.ParentOf(child.index()) == parent.index()) return true;
   if (entities_.Contains(child.index(), parent.index()) || !MayLeaveParent(child)) return false;
+  if (parent) PrepareToAttach(child);
   Detach(child);
   if (parent) Attach(child, parent);
   holds_.DeliverChanges();
@@ -36,6 +41,10 @@ bool Hierarchy::SetParent(Entity child, Entity parent) {
 
 bool Hierarchy::MayLeaveParent(Entity child) const {
   return std::ranges::all_of(hooks_, [&](Hook* hook) { return hook->MayLeaveParent(child); });
+}
+
+inline void Hierarchy::PrepareToAttach(Entity child) const {
+  for (Hook* hook : hooks_) hook->BeforeAttach(child);
 }
 
 void Hierarchy::Attach(Entity child, Entity parent) {

@@ -33,7 +33,7 @@ class Hierarchy {
   bool Destroy(Entity root);
 
   // The parts of a move, for a layer that makes one as part of a larger change. They check nothing,
-  // and leave the changes that they raise undelivered.
+  // call no BeforeAttach, and leave the changes that they raise undelivered.
   void Attach(Entity child, Entity parent);
   void Detach(Entity child);
 
@@ -43,6 +43,7 @@ class Hierarchy {
 
  private:
   bool MayLeaveParent(Entity child) const;
+  void PrepareToAttach(Entity child) const;
   void Announce(Entity doomed);
   void Doom(Entity root);
   void Free(std::span<const Entity> doomed);

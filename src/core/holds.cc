@@ -79,6 +79,13 @@ void Holds::Raise(const Envelope& envelope, bool bubble) {
   dispatcher_.changes_wait = true;
 }
 
+void Holds::CancelAfter(std::uint64_t raised) {
+  std::uint64_t number = waiting_.taken();
+  ForEachRecord(waiting_, [&](Record& record) {
+    if (++number > raised) Cancel(waiting_, record);
+  });
+}
+
 void Holds::DestroyInTurn(Entity entity) {
   CountTowardsCascade(BeforeDestroy::kType.name);  // Past the limit it still happens, but unheard.
   AppendDestruction(waiting_, entity);
@@ -135,6 +142,7 @@ void Holds::ReleaseHeld() {
 
 void Holds::Drain() {
   TakeAllTurns();
+  if (shortage_) std::rethrow_exception(std::exchange(shortage_, nullptr));
   if (first_dropped_.empty()) return;
   errors_.Report(Error::Code::kRunaway,
                  absl::StrCat("change listeners raised more than max_cascade (", max_cascade_,
@@ -147,7 +155,7 @@ void Holds::TakeAllTurns() {
   const ScopedValue drain_depth(drain_depth_, dispatcher_.depth);
   const absl::Cleanup finish = [this] {
     cascade_ = 0;
-    dispatcher_.changes_wait = !empty();
+    dispatcher_.changes_wait = !empty() || shortage_;
     for (Lane* lane : {&waiting_, &held_}) lane->PublishProgress();
   };
   for (ReleaseHeld(); !waiting_.empty(); ReleaseHeld()) TakeTurn(waiting_);

@@ -4,6 +4,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <exception>
+#include <new>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -45,6 +47,25 @@ class Holds {
   // Queues a change event, moving from it, for the next DeliverChanges. If not `bubble`, it stays
   // with its target and the bus-wide listeners.
   void Raise(const Envelope& envelope, bool bubble = true);
+  // Calls `raise` in the middle of a change that has to be finished. If memory runs out the event
+  // is lost, and DeliverChanges throws once it has delivered the others.
+  void RaiseOrLose(auto raise) {
+#if defined(__cpp_exceptions)
+    try {
+      raise();
+    } catch (const std::bad_alloc&) {
+      shortage_ = std::current_exception();
+      dispatcher_.changes_wait = true;
+    }
+#else
+    raise();
+#endif
+  }
+
+  // How many changes were ever queued; and, for work that is undone, an end to all after those.
+  std::uint64_t raised() const { return waiting_.taken() + waiting_.size(); }
+  void CancelAfter(std::uint64_t raised);
+
   // Destroys the entity once the events raised so far have reached their listeners.
   void DestroyInTurn(Entity entity);
   // Does nothing while a change is being heard, since whoever delivers that one goes on to these.
@@ -99,6 +120,7 @@ class Holds {
   std::size_t cascade_ = 0;        // What listeners have added since the lanes were last drained.
   std::uint32_t drain_depth_ = 0;  // The depth outside those listeners.
   std::string first_dropped_;
+  std::exception_ptr shortage_;    // Of an event that was lost.
   std::vector<Entity> ancestors_;  // Scratch.
 };
 

@@ -39,6 +39,8 @@ class Hook {
 
   // Whether the entity may be moved or destroyed apart from its parent. May report an error.
   virtual bool MayLeaveParent(Entity /*child*/) { return true; }
+  // Makes room for the entity to have a parent, since the next three may not fail for lack of it.
+  virtual void BeforeAttach(Entity /*child*/) {}
   virtual void AfterAttach(Entity /*child*/) {}
   virtual void BeforeDetach(Entity /*child*/) {}
   // The entities, children first, have lost their listeners. The last has left its parent.

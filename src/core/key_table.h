@@ -11,6 +11,7 @@
 #include "eventbus/detail/compiler.h"
 #include "eventbus/entity.h"
 #include "src/core/shrink.h"
+#include "src/core/table_room.h"
 
 namespace eventbus::detail {
 
@@ -28,7 +29,7 @@ class KeyTable {
   void Add(std::uint64_t key, Entity entity) {
     const bool fits = first_.size() < kMostInFirst;
     if (!fits) rest_.resize(kShares);
-    (fits ? first_ : rest_[ShareOf(key)]).emplace(key, entity);
+    WithRoom(fits ? first_ : rest_[ShareOf(key)]).emplace(key, entity);
   }
 
   // The key is in the table.

@@ -5,6 +5,7 @@
 
 #include "src/core/list_order.h"
 #include "src/core/stand_ins.h"
+#include "src/core/table_room.h"
 
 namespace eventbus::detail {
 
@@ -96,7 +97,7 @@ EVENTBUS_NOINLINE void Lists::MarkUnsorted(Channel& channel, Place place, SlotLi
 }
 
 void Lists::MarkUntidy(Channel& channel, Place place) {
-  channel.untidy.insert(place);
+  WithRoom(channel.untidy).insert(place);
   channels_.Uncache(channel.id.id);
 }
 

@@ -24,7 +24,7 @@ EVENTBUS_NOINLINE void Owners::Remove(const Claim& claim) noexcept {
 }
 
 void Owners::Build(Index& index) {
-  absl::btree_set<Entry> entries;
+  std::set<Entry> entries;
   table_.ForEachLive([&](const Listener& listener) {
     if (listener.owner != nullptr) entries.insert(index.EntryOf(Claim::Of(listener)));
   });

@@ -5,10 +5,10 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <tuple>
 #include <vector>
 
-#include "absl/container/btree_set.h"
 #include "eventbus/detail/listener.h"
 #include "src/core/channel.h"
 #include "src/core/listener_table.h"
@@ -50,7 +50,7 @@ class Owners {
 
     bool channel_first;
     bool built = false;
-    absl::btree_set<Entry> entries{};
+    std::set<Entry> entries{};  // Abseil's B-tree leaks if a split runs out of memory.
   };
 
   void Build(Index& index);

@@ -6,6 +6,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
+#include "src/core/table_room.h"
 
 namespace eventbus::detail {
 
@@ -45,7 +46,7 @@ std::vector<Channel*> Runaways::FindCycle(std::uint32_t first_level) const {
   std::vector<Channel*> cycle;
   absl::flat_hash_map<const ChannelLists*, int> seen;
   for (std::uint32_t level = first_level; level < dispatcher_.depth; ++level) {
-    if (++seen[running_[level]] != 2) continue;
+    if (++WithRoom(seen)[running_[level]] != 2) continue;
     cycle.push_back(&channels_[static_cast<const Channel*>(running_[level])->number]);
   }
   return cycle;

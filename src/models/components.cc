@@ -1,8 +1,9 @@
 #include "src/models/components.h"
 
-#include <algorithm>
 #include <span>
+#include <utility>
 
+#include "absl/cleanup/cleanup.h"
 #include "src/core/shrink.h"
 #include "src/models/seats.h"
 
@@ -14,13 +15,18 @@ void Free(Model& model) {
   StateOf(model).type->free(&model);
 }
 
+void Push(Model*& chain, Model& model) { StateOf(model).older = std::exchange(chain, &model); }
+Model& Pop(Model*& chain) { return *std::exchange(chain, StateOf(*chain).older); }
+
 }  // namespace
 
 Components::~Components() { ForEach(Free); }
 
 void Components::ForEach(absl::FunctionRef<void(Model&)> visit) const {
   nodes_.ForEachModel(visit);
-  for (Model* model : graveyard_) visit(*model);
+  for (Model* chain : {ripe_, newly_buried_}) {
+    while (chain != nullptr) visit(Pop(chain));
+  }
 }
 
 Model& Components::Construct(const ModelType& type, Entity entity) {
@@ -32,33 +38,39 @@ Model& Components::Construct(const ModelType& type, Entity entity) {
   return model;
 }
 
-Model& Components::Make(const ModelType& type, Entity entity, void* fields) {
-  Model& model = Construct(type, entity);
+Model& Components::Make(const ModelType& type, Entity entity) {
   Node& node = nodes_.Edit(entity.index());
-  StateOf(model).older = std::exchange(node.newest, &model);
-  StateOf(model).muted = node.effective.removed;
   Population& population = layouts_[type];
+  Model& model = Construct(type, entity);
+  absl::Cleanup undo = [&] { Free(model); };
   core_.filters.Add(*population.components, entity.index(), model);
+  std::move(undo).Cancel();
+
+  Push(node.newest, model);
+  StateOf(model).muted = node.effective.removed;
   ++population.count;
-  core_.entities[entity.index()].transient = false;
-  type.added.raise(model);
-  type.fill(model, fields);
   return model;
 }
 
 Model& Components::MakeBuried(const ModelType& type, void* fields) {
-  Model& model = *graveyard_.emplace_back(&Construct(type, {}));
+  Model& model = Construct(type, {});
+  Push(newly_buried_, model);
   StateOf(model).muted = StateOf(model).buried = true;
   type.fill(model, fields);
   return model;
 }
 
 void Components::Bury(Model& model) {
+  BuryUnheard(model);
+  core_.holds.RaiseOrLose([&] { StateOf(model).type->removed.raise(model); });
+}
+
+void Components::BuryUnheard(Model& model) {
   ModelState& state = StateOf(model);
   Node& node = nodes_.Edit(state.entity.index());
   Model** link = &node.newest;
   while (*link != &model) link = &StateOf(**link).older;
-  *link = state.older;
+  Push(newly_buried_, Pop(*link));
   if (node.seat == state.seat) node.seat = nullptr;
 
   Population& population = layouts_[*state.type];
@@ -66,8 +78,14 @@ void Components::Bury(Model& model) {
   --population.count;
   SetMuted(model, true);
   state.buried = true;
-  graveyard_.push_back(&model);
-  state.type->removed.raise(model);
+}
+
+void Components::BuryAllOn(std::uint32_t entity) {
+  Model* newest = nodes_[entity].newest;
+  if (newest == nullptr) return;
+  Model*& oldest = nodes_.Edit(entity).newest = nullptr;
+  while (newest != nullptr) Push(oldest, Pop(newest));
+  while (oldest != nullptr) Bury(*oldest);
 }
 
 void Components::SetMuted(Model& model, bool muted) {
@@ -106,25 +124,30 @@ bool Components::IsObserved(const FieldOfModel& field) const {
 }
 
 void Components::RaiseEdit(const FieldOfModel& collection) {
-  if (NoteEdit(collection)) RowOf(collection).event.raise(*collection.owner);
+  core_.holds.RaiseOrLose([&] {
+    if (NoteEdit(collection)) RowOf(collection).event.raise(*collection.owner);
+  });
+}
+
+void Components::MarkRipe() {
+  while (newly_buried_ != nullptr) Push(ripe_, Pop(newly_buried_));
 }
 
 void Components::FreeRipe() {
-  const auto end = graveyard_.begin() + static_cast<std::ptrdiff_t>(std::exchange(ripe_, 0));
-  std::for_each(graveyard_.begin(), end, [](Model* model) { Free(*model); });
-  graveyard_.erase(graveyard_.begin(), end);
+  while (ripe_ != nullptr) Free(Pop(ripe_));
 }
 
 void Components::FreeBuriedIf(absl::FunctionRef<bool(const Model&)> chosen) {
   changes_.ForgetIf(chosen);
-  const auto ripe = std::span(graveyard_).first(ripe_);
-  ripe_ -= static_cast<std::size_t>(
-      std::ranges::count_if(ripe, [&](const Model* model) { return chosen(*model); }));
-  std::erase_if(graveyard_, [&](Model* model) {
-    if (!chosen(*model)) return false;
-    Free(*model);
-    return true;
-  });
+  for (Model** link : {&ripe_, &newly_buried_}) {
+    while (*link != nullptr) {
+      if (chosen(**link)) {
+        Free(Pop(*link));
+      } else {
+        link = &StateOf(**link).older;
+      }
+    }
+  }
 }
 
 void Components::ShrinkToFit() {
@@ -133,7 +156,6 @@ void Components::ShrinkToFit() {
       Shrink(children->entries);
     }
   });
-  Shrink(graveyard_);
   changes_.ShrinkToFit();
 }
 

@@ -2,8 +2,7 @@
 #ifndef EVENTBUS_SRC_MODELS_COMPONENTS_H_
 #define EVENTBUS_SRC_MODELS_COMPONENTS_H_
 
-#include <cstddef>
-#include <vector>
+#include <cstdint>
 
 #include "absl/functional/function_ref.h"
 #include "eventbus/detail/models.h"
@@ -24,12 +23,16 @@ class Components {
   Components& operator=(const Components&) = delete;
   ~Components();
 
-  // The type was admitted, and the entity has none of it.
-  Model& Make(const ModelType& type, Entity entity, void* fields);
+  // The type was admitted, and the entity has none of it. The caller fills the model.
+  Model& Make(const ModelType& type, Entity entity);
   Model& MakeBuried(const ModelType& type, void* fields);
 
   // Takes the model from its entity. It is in no field, and holds no children, any more.
   void Bury(Model& model);
+  void BuryUnheard(Model& model);
+
+  // Oldest first.
+  void BuryAllOn(std::uint32_t entity);
 
   static void SetMuted(Model& model, bool muted);
   // Sends the model's next change of each silent field through NoteChange.
@@ -46,7 +49,7 @@ class Components {
   void RaiseChanged() { changes_.RaiseAll(); }
 
   // What is buried before a Flush begins may be freed when it ends.
-  void MarkRipe() { ripe_ = graveyard_.size(); }
+  void MarkRipe();
   void FreeRipe();
   // Without waiting for that. No event points at the chosen models.
   void FreeBuriedIf(absl::FunctionRef<bool(const Model&)> chosen);
@@ -63,8 +66,9 @@ class Components {
   Layouts& layouts_;
   Nodes& nodes_;
   Changes changes_;
-  std::vector<Model*> graveyard_;  // Owned, as are the models in `nodes_`.
-  std::size_t ripe_ = 0;
+  // Chains through `older`, so that a burial allocates nothing. Owned, as are those in `nodes_`.
+  Model* newly_buried_ = nullptr;
+  Model* ripe_ = nullptr;
 };
 
 }  // namespace eventbus::detail

@@ -49,7 +49,7 @@ class ModelLayer final : public Models, public Hook {
       Report("Add<", NameOf(type), ">: the entity already has one; use Get, or Remove it first");
       return *first;
     }
-    Model& model = components_.Make(type, entity, fields);
+    Model& model = tree_.AddComponent(type, entity, fields);
     DeliverChanges();
     return model;
   }
@@ -112,7 +112,7 @@ class ModelLayer final : public Models, public Hook {
 
   void FillChild(Children& children, Position position, void* fields) override {
     if (!StateOf(*children.owner).buried) {
-      tree_.Put(tree_.MakeChild(children, fields), children, position);
+      tree_.AddChild(children, position, fields);
     } else if (IsSingular(children)) {
       children.entries.push_back({&components_.MakeBuried(*RowOf(children).child, fields), 0});
     }
@@ -122,8 +122,7 @@ class ModelLayer final : public Models, public Hook {
     const ModelType& type = *RowOf(children).child;
     if (!MayGrow(children) || !layouts_.Admit(type)) return components_.MakeBuried(type, fields);
     tree_.seats().Prefetch(children, position);
-    Model& child = tree_.MakeChild(children, fields);
-    tree_.Put(child, children, position);
+    Model& child = tree_.AddChild(children, position, fields);
     AfterEdit(children);
     return child;
   }
@@ -219,6 +218,7 @@ class ModelLayer final : public Models, public Hook {
     return false;
   }
 
+  void BeforeAttach(Entity child) override { tree_.BeforeAttach(child); }
   void AfterAttach(Entity child) override { tree_.AfterAttach(child); }
   void BeforeDetach(Entity child) override { tree_.BeforeDetach(child); }
   void BeforeFree(std::span<const Entity> doomed) override { tree_.BeforeFree(doomed); }
@@ -239,7 +239,6 @@ class ModelLayer final : public Models, public Hook {
   }
 
   void ShrinkToFit() override {
-    nodes_.ShrinkToFit();
     components_.ShrinkToFit();
     tree_.ShrinkToFit();
   }
@@ -249,6 +248,7 @@ class ModelLayer final : public Models, public Hook {
   void AfterFlush() override {
     components_.RaiseChanged();
     DeliverChanges();
+    if (core_.holds.empty()) tree_.DestroyStrays();
     if (core_.holds.empty()) components_.FreeRipe();  // An event that waits may point at one.
   }
 

@@ -1,7 +1,10 @@
 #include "src/models/layouts.h"
 
 #include <algorithm>
+#include <utility>
 #include <vector>
+
+#include "src/core/table_room.h"
 
 namespace eventbus::detail {
 
@@ -25,10 +28,9 @@ bool Layouts::Admit(const ModelType& type) {
 }
 
 bool Layouts::Agree(const ModelType& type) {
-  const auto [entry, is_new] = populations_.try_emplace(type.traits.id);
-  Population& population = entry->second;
-  if (population.layout == type.traits.layout) return true;
-  if (!is_new) {
+  if (const auto known = populations_.find(type.traits.id); known != populations_.end()) {
+    const Population& population = known->second;
+    if (population.layout == type.traits.layout) return true;
     if (population.count > 0 || FindRegistered(type.traits.id) != nullptr) {
       errors_.ReportConflict(population.name, type.traits.name);
       return false;
@@ -36,9 +38,10 @@ bool Layouts::Agree(const ModelType& type) {
     ++era_;
     CellOf(type) = {};
   }
-  population = {.components = &filters_.ComponentsOf(type.traits.id),
-                .layout = type.traits.layout,
-                .name = std::string(type.traits.name)};
+  Population population{.components = &filters_.ComponentsOf(type.traits.id),
+                        .layout = type.traits.layout,
+                        .name = std::string(type.traits.name)};
+  WithRoom(populations_)[type.traits.id] = std::move(population);
   return true;
 }
 

@@ -7,7 +7,7 @@
 #include <span>
 #include <string>
 
-#include "absl/container/node_hash_map.h"
+#include "absl/container/flat_hash_map.h"
 #include "eventbus/detail/models.h"
 #include "eventbus/model_type.h"
 #include "src/core/errors.h"
@@ -35,7 +35,7 @@ class Layouts {
   // takes on the type's layout; otherwise a difference is reported.
   bool Admit(const ModelType& type);
 
-  // Of a type that was admitted.
+  // Of a type that was admitted. Valid until another is.
   Population& operator[](const ModelType& type) { return populations_.at(type.traits.id); }
 
   // Through the type's cell, which it fills. Null if the name has another layout, which is an error
@@ -55,7 +55,7 @@ class Layouts {
   const Registry& registry_;
   Errors& errors_;
   std::span<ComponentCell> cells_;
-  absl::node_hash_map<std::uint64_t, Population> populations_;
+  absl::flat_hash_map<std::uint64_t, Population> populations_;
   std::uint64_t era_ = 1;  // Ends whenever a name takes on another layout.
 };
 

@@ -27,6 +27,7 @@ struct Node {
   bool operator==(const Node&) const = default;
 };
 
+// An entity that has a model or a parent has room here, so that no removal allocates.
 class Nodes {
  public:
   // Costs no memory far from the entities that the layer has touched.
@@ -56,8 +57,10 @@ class Nodes {
     for (std::uint32_t index = 0; index < nodes_.limit(); ++index) ForEachModelOn(index, visit);
   }
 
-  void ShrinkToFit() {
-    nodes_.ShrinkToFit([&](std::uint32_t index) { return nodes_[index] == Node{}; });
+  template <class Predicate>
+  void ShrinkToFit(Predicate has_parent) {
+    nodes_.ShrinkToFit(
+        [&](std::uint32_t index) { return nodes_[index] == Node{} && !has_parent(index); });
   }
 
  private:

@@ -3,11 +3,17 @@
 #include <algorithm>
 #include <vector>
 
+#include "src/core/table_room.h"
+
 namespace eventbus::detail {
 namespace {
 
 auto EntryAt(Children& children, std::size_t index) {
   return children.entries.begin() + static_cast<std::ptrdiff_t>(index);
+}
+
+std::string_view KeyAt(const Children& children, Position position) {
+  return IsSingular(children) ? RowOf(children).type->name : position.key;
 }
 
 void Renumber(Children& children, std::size_t first, std::size_t end) {
@@ -57,6 +63,13 @@ void Seats::Prefetch(const Children& children, Position position) const {
   if (IsMap(children)) in_maps_.prefetch(WantedAs({&children, position.key}));
 }
 
+void Seats::Reserve(Seat& seat, Children& children, Position position) {
+  auto& entries = children.entries;
+  if (entries.size() == entries.capacity()) entries.reserve(2 * entries.size() + 1);
+  seat.key.reserve(KeyAt(children, position).size());
+  if (IsMap(children)) WithRoom(in_maps_);
+}
+
 bool Seats::Take(Seat& seat, Children& children, Position position) {
   const ModelField& field = RowOf(children);
   seat.holder = &children;
@@ -66,7 +79,7 @@ bool Seats::Take(Seat& seat, Children& children, Position position) {
   Renumber(children, seat.entry + 1, children.entries.size());
 
   const auto index = IsList(children) ? std::optional(position.index) : std::nullopt;
-  const std::string_view key = IsSingular(children) ? field.type->name : position.key;
+  const std::string_view key = KeyAt(children, position);
   const bool renamed = seat.owner != children.owner->entity() ||
                        seat.field_id != field.event.type->traits.id || seat.index != index ||
                        seat.key != key;

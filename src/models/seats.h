@@ -43,6 +43,9 @@ class Seats {
   // Starts to load what Find and Take will read, which in a large map is far from the cache.
   void Prefetch(const Children& children, Position position) const;
 
+  // Allocates whatever Take needs, for a seat that is in no field.
+  void Reserve(Seat& seat, Children& children, Position position);
+
   // The position is free. Returns whether the key or the collection differs from the last one.
   bool Take(Seat& seat, Children& children, Position position);
 

@@ -1,10 +1,9 @@
 #include "src/models/tree.h"
 
-#include <ranges>
 #include <type_traits>
 #include <utility>
 
-#include "absl/container/inlined_vector.h"
+#include "absl/cleanup/cleanup.h"
 #include "eventbus/tree_events.h"
 
 namespace eventbus {
@@ -23,12 +22,33 @@ constinit const EventType Added::kType = detail::BuiltInType<Added>("eventbus.Ad
 constinit const EventType Removed::kType = detail::BuiltInType<Removed>("eventbus.Removed");
 
 namespace detail {
+namespace {
+
+// The first that any of the model's fields still holds, or null.
+const Model* FirstChildOf(const Model& model) {
+  for (const Children* children = StateOf(model).children; children; children = children->next) {
+    const Model* child = children->At(0);  // A singular child stays there when it has left.
+    if (child != nullptr && StateOf(*child).seat->holder == children) return child;
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+Tree::Tree(Parts& core, Nodes& nodes, Components& components)
+    : core_(core), nodes_(nodes), components_(components) {
+  for (std::uint32_t index = 1; index < core.dispatcher.entity_count; ++index) {
+    if (core.entities.ParentOf(index) != 0) nodes.Edit(index);
+  }
+}
 
 template <class E>
 void Tree::Raise(Entity target, bool bubble) {
   if (IsUnheard<E>(core_.dispatcher, target)) return;
-  E event = Describe<E>(target);
-  core_.holds.Raise({E::kType, &event, target}, bubble);
+  core_.holds.RaiseOrLose([&] {
+    E event = Describe<E>(target);
+    core_.holds.Raise({E::kType, &event, target}, bubble);
+  });
 }
 
 template <class E>
@@ -45,19 +65,55 @@ E Tree::Describe(Entity child) const {
 
 Entity Tree::CreateRoot() {
   const Entity root = core_.entities.Create();
+  absl::Cleanup undo = [&] { core_.entities.Free(root.index()); };
   Node& node = nodes_.Edit(root.index());
+  std::move(undo).Cancel();
   node.own.rooted = node.effective.rooted = true;
   return root;
 }
 
-Model& Tree::MakeChild(const Children& children, void* fields) {
-  const Entity entity = core_.entities.Create();
-  Model& model = components_.Make(*RowOf(children).child, entity, fields);
-  nodes_.Edit(entity.index()).seat = StateOf(model).seat = new Seat{.model = &model};
+Model& Tree::AddComponent(const ModelType& type, Entity entity, void* fields) {
+  Model& model = components_.Make(type, entity);
+  absl::Cleanup undo = [&, raised = core_.holds.raised()] {
+    core_.holds.CancelAfter(raised);
+    Scrap(model);
+  };
+  type.added.raise(model);
+  type.fill(model, fields);
+  std::move(undo).Cancel();
+  core_.entities[entity.index()].transient = false;
   return model;
 }
 
+Model& Tree::AddChild(Children& children, Position position, void* fields) {
+  const Entity entity = core_.entities.Create();
+  absl::Cleanup undo = [&, raised = core_.holds.raised()] {
+    core_.holds.CancelAfter(raised);
+    Scrap(entity);
+  };
+  Model& model = AddComponent(*RowOf(children).child, entity, fields);
+  nodes_.Edit(entity.index()).seat = StateOf(model).seat = new Seat{.model = &model};
+  Put(model, children, position);
+  std::move(undo).Cancel();
+  return model;
+}
+
+// These two undo the two above, whose work nobody has seen yet.
+void Tree::Scrap(Model& model) {
+  while (const Model* child = FirstChildOf(model)) Scrap(child->entity());
+  components_.BuryUnheard(model);
+}
+
+void Tree::Scrap(Entity child) {
+  const Node node = nodes_[child.index()];
+  if (node.seat != nullptr && node.seat->holder != nullptr) seats_.Leave(*node.seat);
+  if (node.newest != nullptr) Scrap(*node.newest);
+  nodes_.Reset(child.index());
+  core_.entities.Free(child.index());
+}
+
 void Tree::Put(Model& child, Children& children, Position position) {
+  seats_.Reserve(*StateOf(child).seat, children, position);
   if (const Model* replaced = IsMap(children) ? seats_.Find(children, position) : nullptr) {
     Dismiss(replaced->entity());
   }
@@ -67,20 +123,21 @@ void Tree::Put(Model& child, Children& children, Position position) {
 }
 
 void Tree::Dismiss(Entity entity) {
-  nodes_.Edit(entity.index()).own.removed = true;
+  if (!std::exchange(nodes_.Edit(entity.index()).own.removed, true)) ++dismissed_;
   core_.hierarchy.Detach(entity);
   PassDown(entity, {});  // For one that had no parent.
-  core_.holds.DestroyInTurn(entity);
+  core_.holds.RaiseOrLose([&] { core_.holds.DestroyInTurn(entity); });
+}
+
+void Tree::DestroyStrays() {
+  for (std::uint32_t index = 1; dismissed_ > 0 && index < core_.dispatcher.entity_count; ++index) {
+    if (nodes_[index].own.removed) core_.hierarchy.Destroy(core_.entities.At(index));
+  }
 }
 
 void Tree::RemoveComponent(Model& model) {
   Components::SetMuted(model, true);
-  for (Children* children = StateOf(model).children; children; children = children->next) {
-    while (const Model* child = children->At(0)) {
-      if (StateOf(*child).seat->holder != children) break;  // A singular child that has left.
-      Dismiss(child->entity());
-    }
-  }
+  while (const Model* child = FirstChildOf(model)) Dismiss(child->entity());
   components_.Bury(model);
 }
 
@@ -124,9 +181,8 @@ void Tree::BeforeFree(std::span<const Entity> doomed) {
     if (entities.ParentOf(entity.index()) != 0) orphan(entity.index());
     // Any child that is left is doomed by a Destroy further out.
     while (const std::uint32_t child = entities[entity.index()].first_child) orphan(child);
-    absl::InlinedVector<Model*, 8> models;
-    nodes_.ForEachModelOn(entity.index(), [&](Model& model) { models.push_back(&model); });
-    for (Model* model : std::views::reverse(models)) components_.Bury(*model);
+    components_.BuryAllOn(entity.index());
+    if (nodes_[entity.index()].own.removed) --dismissed_;
     nodes_.Reset(entity.index());
   }
 }
@@ -164,6 +220,13 @@ void Tree::PassDown(Entity top, Heritage from_above) {
     if (now.rooted && !node.effective.rooted) Raise<AddedToRoot>(entities.At(index));
     if (!now.rooted && node.effective.rooted) Raise<RemovedFromRoot>(entities.At(index));
   }
+}
+
+void Tree::ShrinkToFit() {
+  nodes_.ShrinkToFit([&](std::uint32_t index) {
+    return index < core_.dispatcher.entity_count && core_.entities.ParentOf(index) != 0;
+  });
+  seats_.ShrinkToFit();
 }
 
 }  // namespace detail

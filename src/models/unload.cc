@@ -2,10 +2,6 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <vector>
-
-#include "absl/container/flat_hash_map.h"
-#include "absl/container/flat_hash_set.h"
 
 namespace eventbus::detail {
 namespace {
@@ -13,36 +9,36 @@ namespace {
 // The rows that may be about to unload, and what takes the place of each.
 class Successors {
  public:
-  Successors(const Schema& schema, Copies copies, const Layouts& layouts) : copies_(copies) {
-    for (const ModelType* type : schema.models) {
-      const ModelType* heir = layouts.FindRegistered(type->traits.id);
-      const bool fits = heir != nullptr && heir->traits.layout == type->traits.layout;
-      by_layout_[type->traits.layout] = {type, fits ? heir : nullptr};
-    }
-  }
+  Successors(const Schema& schema, Copies copies, const Layouts& layouts)
+      : schema_(schema), copies_(copies), layouts_(layouts) {}
 
   // The row itself if it stays, and null if it goes and its type has no registration left.
   const ModelType* Of(const ModelType& type) const {
-    const auto found = by_layout_.find(type.traits.layout);
-    if (found == by_layout_.end()) return &type;
-    const auto [own, heir] = found->second;
-    return copies_ == Copies::kAll || own == &type ? heir : &type;
+    const auto has_layout = [&](const ModelType* row) {
+      return row != nullptr && row->traits.layout == type.traits.layout;
+    };
+    const auto own = std::ranges::find_if(schema_.models, has_layout);
+    if (own == schema_.models.end() || (copies_ == Copies::kOwn && *own != &type)) return &type;
+    const ModelType* heir = layouts_.FindRegistered(type.traits.id);
+    return has_layout(heir) ? heir : nullptr;
   }
 
  private:
-  struct Succession {
-    const ModelType* own;
-    const ModelType* heir;
-  };
-
+  const Schema& schema_;
   Copies copies_;
-  absl::flat_hash_map<std::uint64_t, Succession> by_layout_;
+  const Layouts& layouts_;
 };
 
-std::vector<const EventType*> EventsOf(const ModelType& type) {
-  std::vector<const EventType*> events = {type.added.type, type.removed.type, type.changed.type};
-  for (const ModelField& field : type.fields) events.push_back(field.event.type);
-  return events;
+// The three that every model has, and then those of its fields.
+std::size_t EventCountOf(const ModelType& type) { return 3 + type.fields.size(); }
+
+const EventType* EventOf(const ModelType& type, std::size_t i) {
+  const EventType* const common[] = {type.added.type, type.removed.type, type.changed.type};
+  return i < 3 ? common[i] : type.fields[i - 3].event.type;
+}
+
+void CancelEventsOf(const ModelType& type, Holds& holds) {
+  for (std::size_t i = 0; i < EventCountOf(type); ++i) holds.CancelAllOf(*EventOf(type, i));
 }
 
 bool IsLost(const ModelType& type, const Successors& successors) {
@@ -54,13 +50,22 @@ bool IsLost(const ModelType& type, const Successors& successors) {
   });
 }
 
-void RemoveAll(const std::vector<Model*>& models, Tree& tree) {
-  for (Model* model : models) Components::SetMuted(*model, true);
-  for (Model* model : models) {
-    const Seat* seat = StateOf(*model).seat;
-    if (seat != nullptr && seat->holder != nullptr) tree.Dismiss(model->entity());
-    tree.RemoveComponent(*model);
-  }
+// Gives each model its new row, or else removes it.
+void MoveOrRemove(const Successors& successors, Components& components, Tree& tree) {
+  components.ForEach([&](Model& model) {
+    ModelState& state = StateOf(model);
+    if (IsLost(*state.type, successors)) {
+      Components::SetMuted(model, true);
+    } else {
+      state.type = successors.Of(*state.type);
+    }
+  });
+  components.ForEach([&](Model& model) {
+    const ModelState& state = StateOf(model);
+    if (state.buried || !IsLost(*state.type, successors)) return;
+    if (state.seat != nullptr && state.seat->holder != nullptr) tree.Dismiss(model.entity());
+    tree.RemoveComponent(model);
+  });
 }
 
 }  // namespace
@@ -68,35 +73,31 @@ void RemoveAll(const std::vector<Model*>& models, Tree& tree) {
 void Unload(const Schema& schema, Copies copies, Parts& core, const Layouts& layouts,
             Components& components, Tree& tree) {
   const Successors successors(schema, copies, layouts);
-  absl::flat_hash_set<const ModelType*> lost_types;
-  std::vector<Model*> living_lost;
-  components.ForEach([&](Model& model) {
-    ModelState& state = StateOf(model);
-    if (IsLost(*state.type, successors)) {
-      lost_types.insert(state.type);
-      if (!state.buried) living_lost.push_back(&model);
-    } else {
-      state.type = successors.Of(*state.type);
-    }
-  });
-  RemoveAll(living_lost, tree);
+  MoveOrRemove(successors, components, tree);
 
   for (const ModelType* type : schema.models) {
     const ModelType* successor = successors.Of(*type);
     if (successor == nullptr && copies == Copies::kOwn) {
-      lost_types.insert(type);  // The listeners, and the events of other copies, stay.
+      CancelEventsOf(*type, core.holds);  // The listeners, and the events of other copies, stay.
       continue;
     }
-    const std::vector<const EventType*> events = EventsOf(*type);
-    const std::vector<const EventType*> heirs =
-        successor != nullptr ? EventsOf(*successor) : decltype(heirs)(events.size());
-    for (std::size_t i = 0; i < events.size(); ++i) core.registry.Withdraw(*events[i], heirs[i]);
+    for (std::size_t i = 0; i < EventCountOf(*type); ++i) {
+      core.registry.Withdraw(*EventOf(*type, i),
+                             successor != nullptr ? EventOf(*successor, i) : nullptr);
+    }
   }
-  for (const ModelType* type : lost_types) {
-    for (const EventType* event : EventsOf(*type)) core.holds.CancelAllOf(*event);
+
+  // A type at a time, since a set of them would allocate.
+  for (;;) {
+    const ModelType* lost = nullptr;
+    components.ForEach([&](const Model& model) {
+      const ModelState& state = StateOf(model);
+      if (lost == nullptr && state.buried && IsLost(*state.type, successors)) lost = state.type;
+    });
+    if (lost == nullptr) return;
+    CancelEventsOf(*lost, core.holds);
+    components.FreeBuriedIf([&](const Model& model) { return StateOf(model).type == lost; });
   }
-  components.FreeBuriedIf(
-      [&](const Model& model) { return lost_types.contains(StateOf(model).type); });
 }
 
 }  // namespace eventbus::detail

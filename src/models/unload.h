@@ -17,7 +17,7 @@ enum class Copies : std::uint8_t { kAll, kOwn };
 
 // For a registration that has just ended. Its models and their events move to the rows of a
 // registration that remains. With none, they are removed and freed, and so is any model that has
-// one of them as a singular child.
+// one of them as a singular child. It can lose events for lack of memory, but cannot fail.
 void Unload(const Schema& schema, Copies copies, Parts& core, const Layouts& layouts,
             Components& components, Tree& tree);
 

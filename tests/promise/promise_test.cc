@@ -18,6 +18,7 @@
 #include "eventbus/task.h"
 #include "tests/bus_test.h"
 #include "tests/core/events.eventbus.h"
+#include "tests/core/scale/stack.h"
 
 namespace eventbus {
 namespace {
@@ -300,6 +301,42 @@ TEST_F(Tasks, AChainOfPromisesTakesABoundedStack) {
     EXPECT_EQ(woken, kLinks);
     EXPECT_LE(positions.size(), 64U);
   }
+}
+
+TEST_F(Tasks, AChainThatDestroysEntitiesTakesABoundedStack) {
+  constexpr int kLinks = 100'000;
+  std::vector<Entity> entities(kLinks + 1);
+  for (Entity& entity : entities) entity = bus.CreateEntity();
+  int woken = 0;
+  const auto link = [&](int i) -> Task {
+    const std::optional<Ping> ping = co_await bus.Next<Ping>({.on = entities[i]});
+    if (!ping && woken == i) ++woken;
+    bus.Destroy(entities[i + 1]);
+  };
+  for (int i = 0; i < kLinks; ++i) link(i).Detach();
+  scale::OnStackOf(scale::kMebibyte, [&] {
+    bus.AdoptThread();
+    bus.Destroy(entities[0]);
+  });
+  bus.AdoptThread();
+  EXPECT_EQ(woken, kLinks);
+}
+
+TEST_F(Tasks, OneWhoseEmptyResultIsPostponedMayBeDestroyed) {
+  constexpr int kLinks = 64;
+  std::vector<Entity> entities(kLinks + 1);
+  for (Entity& entity : entities) entity = bus.CreateEntity();
+  std::vector<Task> tasks(kLinks + 1);
+  int woken = 0;
+  const auto link = [&](int i) -> Task {
+    co_await bus.Next<Ping>({.on = entities[i]});
+    ++woken;
+    bus.Destroy(entities.at(i + 1));
+    tasks[i + 1] = {};
+  };
+  for (int i = 0; i <= kLinks; ++i) tasks[i] = link(i);
+  bus.Destroy(entities[0]);
+  EXPECT_EQ(woken, kLinks);
 }
 
 #if defined(__cpp_exceptions)
