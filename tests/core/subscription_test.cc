@@ -74,6 +74,27 @@ TEST_F(Subscribing, ASetTakesOverAnotherSet) {
   EXPECT_EQ(Heard(), "own first second");
 }
 
+TEST_F(Subscribing, AssigningOverASetEndsItsListeners) {
+  Subscriptions kept;
+  Subscriptions given;
+  kept.Add(Ping::Subscribe(bus, Says("old")));
+  given.Add(Ping::Subscribe(bus, Says("new")));
+  kept = std::move(given);
+  Ping::Send(bus);
+  kept.Clear();
+  Ping::Send(bus);
+  EXPECT_EQ(Heard(), "new");
+}
+
+TEST_F(Subscribing, AHandleTellsWhetherItsListenerIsPaused) {
+  Subscription handle = Ping::Subscribe(bus, [] {});
+  EXPECT_FALSE(handle.paused());
+  handle.Pause();
+  EXPECT_TRUE(handle.paused());
+  handle.Unsubscribe();
+  EXPECT_FALSE(handle.paused());
+}
+
 TEST_F(Subscribing, ANullListenerIsAnError) {
   EXPECT_FALSE(Ping::Subscribe(bus, std::function<void()>()).active());
   ExpectOneError("a listener of test.Ping is null");

@@ -146,6 +146,15 @@ TEST_F(Field, AListOfValuesAnnouncesEachEditThatChangesIt) {
   EXPECT_THAT(values.flags(), ElementsAre(true, false));
 }
 
+TEST_F(Field, AListOfValuesMayBeUsedAsAQueue) {
+  for (int i = 0; i < 4; ++i) values.readings().Add(i);
+  for (int i = 4; i < 20; ++i) {
+    values.readings().Remove(0);
+    values.readings().Add(i);
+    EXPECT_THAT(values.readings(), ElementsAre(i - 3, i - 2, i - 1, i));
+  }
+}
+
 TEST_F(Field, AMapOfValuesAnnouncesEachEditThatChangesIt) {
   On<Values::SamplesChanged>({}, [&] { Note(static_cast<int>(values.samples().size())); });
   values.samples().Set("a", {});

@@ -70,6 +70,16 @@ TEST_F(Tree, AnOwnerHearsOneAddedForAWholeElement) {
   EXPECT_EQ(Heard(), "bob 3");
 }
 
+TEST_F(Tree, ARootInsideASubtreeStaysUnderItself) {
+  const Entity top = bus.CreateEntity();
+  const Entity inner_root = bus.CreateRoot();
+  bus.SetParent(inner_root, top);
+  Listen<AddedToRoot>("inner", {.on = bus.CreateEntity(inner_root)});
+  Listen<AddedToRoot>("sibling", {.on = bus.CreateEntity(top)});
+  bus.SetParent(top, battle.entity());
+  EXPECT_EQ(Heard(), "sibling");
+}
+
 TEST_F(Tree, AWholeSubtreeJoinsARootParentsFirst) {
   On<AddedToRoot>({}, [&](const auto&, auto& context) {
     const Item* item = bus.Get<Item>(context.target());

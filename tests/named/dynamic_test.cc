@@ -159,6 +159,23 @@ TEST_F(ByName, AListenerConsumesAndStopsOnlyWhereItMay) {
   ExpectOneError("test.Pong does not bubble");
 }
 
+TEST_F(ByName, AListenerKnowsItsTypeAndMayStopAtOnce) {
+  const auto halt = [&](const FieldRef&, auto& context) {
+    Note(std::string(context.type().name));
+    context.StopImmediatePropagation();
+  };
+  Hear("test.Click", halt, {.on = knight});
+  Hear("test.Click", Says("skipped"), {.on = knight});
+  test::Click::Send(bus, knight);
+  EXPECT_EQ(Heard(), "test.Click");
+}
+
+TEST_F(ByName, AnOperandMustFitAFloatField) {
+  Hear("test.Price", [](const FieldRef& price) { price.Mutable("amount").Add(1e300); });
+  EXPECT_EQ(test::Price::Send(bus, knight, {.amount = 2}).amount().result(), 2);
+  ExpectOneError("takes float, not real 1e+300");
+}
+
 TEST_F(ByName, KindsScopesAndMutabilityAreEnforced) {
   Hear("test.Order", [](const FieldRef& order) { EXPECT_FALSE(order.Set("n", 2)); });
   EXPECT_EQ(DynamicEvent(bus, "test.Order").Set("n", 1).Send().Get("n").As<int>(), 1);

@@ -129,6 +129,11 @@ TEST_F(Names, EntitiesHearInOrderAndDeadOnesRefuse) {
   EXPECT_EQ(Heard(), "");
 }
 
+TEST_F(Names, AreEqualByTheirText) {
+  EXPECT_TRUE(kHeal == Named(std::string("heal")));
+  EXPECT_FALSE(kHeal == Named("heat"));
+}
+
 TEST_F(Names, AreASpaceApartFromTheSchemas) {
   Listen<test::Ping>("typed");
   auto named = Named("test.Ping").Subscribe(bus, Says("named"));

@@ -303,6 +303,16 @@ TEST_F(Tasks, AChainOfPromisesTakesABoundedStack) {
   }
 }
 
+TEST_F(Tasks, AMovedTaskKeepsItsWait) {
+  std::optional<Task> first = Steps(1, [&](int) { Note("step"); }, token);
+  const Task second(std::move(*first));
+  first.reset();
+  EXPECT_FALSE(second.done());
+  Ping::Send(bus, knight);
+  EXPECT_EQ(Heard(), "step step");
+  EXPECT_TRUE(second.done());
+}
+
 TEST_F(Tasks, AChainThatDestroysEntitiesTakesABoundedStack) {
   constexpr int kLinks = 100'000;
   std::vector<Entity> entities(kLinks + 1);
