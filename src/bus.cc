@@ -154,7 +154,7 @@ class BusCore final : public Core, public Parts {
     holds.Send(envelope);
   }
 
-  Outcome Send(Envelope envelope) override { return Dispatch(envelope); }
+  Outcome Send(Envelope&& envelope) override { return Dispatch(envelope); }
 
   Outcome Refuse(const Envelope& envelope) override {
     observers.Undelivered(envelope, Fate::kDeadTarget);

@@ -111,7 +111,7 @@ void Queue::DeliverEnvelopes(Dispatcher& dispatcher, Lane& lane, Record* /*recor
   } else {
     Envelope envelope = taken.envelope();
     envelope.origin.source = dispatcher.queue->source_;
-    dispatcher.core->Send(envelope);
+    dispatcher.core->Send(Envelope(envelope));
   }
   if (count == 1 || hops == 0) return;
   Record& next = lane.Front();

@@ -57,7 +57,7 @@ EVENTBUS_INLINE_IF_OPTIMISED Cursor TakeRun(std::span<Cursor>& cursors) {
   return run;
 }
 
-EVENTBUS_ALWAYS_INLINE void Run(const Cursor& run, Delivery& delivery) {
+EVENTBUS_INLINE_IF_OPTIMISED void Run(const Cursor& run, Delivery& delivery) {
   Run(run.slots, run.slots + run.size, run.event, delivery);
 }
 

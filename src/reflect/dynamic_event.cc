@@ -181,7 +181,8 @@ Answer DynamicEvent::SendTo(const Where& target) const {
   if (event == nullptr) return {Outcome::Refused(), nullptr};
   const detail::Envelope envelope = detail::Address(*event, target);
   const bool accepted = target.key() || bus_->IsAlive(*target.entity());
-  const Outcome outcome = accepted ? CoreOf(*bus_).Send(envelope) : CoreOf(*bus_).Refuse(envelope);
+  const Outcome outcome =
+      accepted ? CoreOf(*bus_).Send(detail::Envelope(envelope)) : CoreOf(*bus_).Refuse(envelope);
   return {outcome, std::move(event)};
 }
 

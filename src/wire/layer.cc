@@ -80,7 +80,7 @@ absl::Status Layer::Bring(const EventType& type, std::string_view bytes,
   envelope.origin = origin;
   envelope.origin.key = destination.key;
   envelope.origin.layer = this;
-  core().Send(envelope);
+  core().Send(Envelope(envelope));
   return absl::OkStatus();
 }
 

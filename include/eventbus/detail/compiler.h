@@ -39,7 +39,7 @@
 #endif
 
 // Without optimisation, each inlined call keeps stack of its own for as long as its caller runs, so
-// a large function is EVENTBUS_INLINE_IF_OPTIMISED: a listener then pays for one send at a time.
+// much of a send is EVENTBUS_INLINE_IF_OPTIMISED. That keeps a runaway within a 1 MiB stack.
 #if defined(__OPTIMIZE__) || (defined(_MSC_VER) && !defined(_DEBUG))
 #define EVENTBUS_OPTIMISED 1
 #define EVENTBUS_INLINE_IF_OPTIMISED EVENTBUS_ALWAYS_INLINE

@@ -107,7 +107,7 @@ class Core : public ListenerHost {
   // For these two a target is past refusing: if it is dead, bus-wide listeners hear the event.
   virtual void SendPosted(const EventType& type, const void* event, Entity target,
                           bool by_listener) = 0;
-  virtual Outcome Send(Envelope envelope) = 0;
+  virtual Outcome Send(Envelope&& envelope) = 0;
   // Answers a send whose target is null or dead.
   virtual Outcome Refuse(const Envelope& envelope) = 0;
   // Does what had to wait for the outermost delivery to end.

@@ -55,7 +55,7 @@ struct Dispatcher {
     return (id ^ (id >> 32)) % kCells;
   }
 
-  EVENTBUS_ALWAYS_INLINE bool IsAlive(Entity entity) const {
+  EVENTBUS_INLINE_IF_OPTIMISED bool IsAlive(Entity entity) const {
     return entity.index() < entity_count && entities[entity.index()].bits() == entity.bits();
   }
 
@@ -236,7 +236,8 @@ struct Plain {
     return kChannel;
   }
 
-  EVENTBUS_ALWAYS_INLINE static Letter LetterOf(const E& event, const Origin* origin = nullptr) {
+  EVENTBUS_INLINE_IF_OPTIMISED static Letter LetterOf(const E& event,
+                                                      const Origin* origin = nullptr) {
     return {ChannelOf(event), kCanBeHeld, kBubbles, &event, origin};
   }
 
@@ -247,14 +248,14 @@ struct Plain {
 };
 
 template <class E>
-EVENTBUS_ALWAYS_INLINE bool Dispatcher::TrySend(const E& event, Outcome& outcome) {
+EVENTBUS_INLINE_IF_OPTIMISED bool Dispatcher::TrySend(const E& event, Outcome& outcome) {
   if constexpr (HasBase<E>) return false;
   return Plain<E>::Finish(SendPlainly(*this, Plain<E>::LetterOf(event)), outcome);
 }
 
 template <class E>
-EVENTBUS_ALWAYS_INLINE bool Dispatcher::TrySend(Entity target, const E& event, Outcome& outcome,
-                                                const Origin* origin) {
+EVENTBUS_INLINE_IF_OPTIMISED bool Dispatcher::TrySend(Entity target, const E& event,
+                                                      Outcome& outcome, const Origin* origin) {
   if constexpr (HasBase<E>) return false;
   return Plain<E>::Finish(SendPlainly(*this, target, Plain<E>::LetterOf(event, origin)), outcome);
 }

@@ -17,7 +17,7 @@ namespace eventbus::detail {
 template <class T, class Pointer = T*>
 class EntityMap {
  public:
-  EVENTBUS_ALWAYS_INLINE Pointer Find(std::uint32_t index) const {
+  EVENTBUS_INLINE_IF_OPTIMISED Pointer Find(std::uint32_t index) const {
     if (index < flat_size_) [[likely]] {
       return flat_[index];
     }

@@ -79,10 +79,10 @@ class ListRef {
   // 0 for a long list.
   EVENTBUS_ALWAYS_INLINE std::size_t short_size() const { return bits_ % alignof(Slot); }
 
-  EVENTBUS_ALWAYS_INLINE Slot* begin() const {
+  EVENTBUS_INLINE_IF_OPTIMISED Slot* begin() const {
     return reinterpret_cast<Slot*>(bits_ - short_size());
   }
-  EVENTBUS_ALWAYS_INLINE Slot* end() const {
+  EVENTBUS_INLINE_IF_OPTIMISED Slot* end() const {
     return begin() + (short_size() != 0 ? short_size() : (**this).size);
   }
 
