@@ -480,10 +480,10 @@ TEST_F(Recording, ARecorderMayEndWhileItsBusIsEnding) {
   auto brief = std::make_unique<Game>(Collecting({}));
   std::optional<Recorder> recorder = *Recorder::Create(brief->bus, disk.Open(), Options());
   std::string saved_at_its_end;
-  std::shared_ptr<Bus> capture(&brief->bus, [&](Bus* bus) {
+  std::shared_ptr<Bus> capture(&brief->bus, [&](Bus* ending) {
     recorder.reset();
     saved_at_its_end = disk.saved;
-    Press::Send(*bus, {.value = 1});
+    Press::Send(*ending, {.value = 1});
   });
   Effect::Subscribe(brief->bus, [capture = std::move(capture)] {}).Detach();
   brief.reset();
