@@ -11,6 +11,7 @@ from typing import NamedTuple, Optional
 
 WIDTH, LABELS, TOP, STEP = 760, 210, 64, 19
 TICKS = [1 / 8, 1 / 4, 1 / 2, 1, 2, 4, 8, 16, 32, 64]
+BASELINES = {"a plain store", "a bus never traced"}  # These do none of the work.
 STYLE = """text { font: 12px sans-serif; fill: #24292f } .name { font-family: monospace }
 .grid { stroke: #d8dee4 } .even, .goal { stroke: #24292f } .goal { stroke-width: 2 }
 .won { fill: #4c9be8 } .lost { fill: #e8894c }"""
@@ -26,8 +27,8 @@ def read_rows(table):
     """Gives the rows that have a peer. Of a row's two styles of listener, it keeps the slower."""
     rows = {}
     for line in table.splitlines()[2:]:
-        name, _, _, _, ratio, _, goal = (cell.strip(" `") for cell in line.split("|")[1:8])
-        if not ratio:
+        name, _, peer, _, ratio, _, goal = (cell.strip(" `") for cell in line.split("|")[1:8])
+        if not ratio or peer in BASELINES:
             continue
         name = name.removesuffix("/methods").removesuffix("/lambdas")
         row = Row(name, float(ratio.rstrip("×")), float(goal.partition("×")[0]) if goal else None)
