@@ -56,7 +56,8 @@ void Runaways::Break(Channel& last) {
   // The inner half tells the loop from whatever led to it, unless the loop is longer than that.
   std::vector<Channel*> cycle = FindCycle(dispatcher_.depth / 2);
   if (cycle.empty()) cycle = FindCycle(0);
-  if (cycle.empty() && channels_.IsRunning(last)) cycle = {&last};
+  // A base that is only being heard through a derived event is no part of a loop.
+  if (cycle.empty() && std::ranges::count(running_, &last) > 0) cycle = {&last};
   for (Channel* channel : cycle) {
     channel->refused = true;
     channels_.Uncache(channel->id.id);

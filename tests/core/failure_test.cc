@@ -136,6 +136,20 @@ TEST_F(Runaways, AChainThatIsMerelyTooLongIsNamedWhole) {
   ExpectOneError("test.Ping -> test.Pong -> test.Say, which is refused");
 }
 
+TEST_F(Runaways, ABaseIsNotALoopWithTheEventThatIsHeardAsIt) {
+  Bus shallow(Collecting({.max_depth = 2}));
+  int hits = 0;
+  const auto a = Hit::Subscribe(shallow, [&] {
+    if (++hits > 1) return;
+    Ping::Send(shallow);
+    EXPECT_FALSE(Hit::Send(shallow).refused());
+  });
+  const auto b = Ping::Subscribe(shallow, [&] { EXPECT_TRUE(Hit::Send(shallow).refused()); });
+  Burn::Send(shallow);
+  EXPECT_EQ(hits, 2);
+  ExpectOneError("test.Burn -> test.Ping -> test.Hit, which is refused");
+}
+
 TEST(ErrorHandler, WritesToStandardErrorByDefault) {
   Bus bus({});
   const auto listener = Ping::Subscribe(bus, [&] { bus.Flush(); });
