@@ -281,6 +281,8 @@ int Reference::Flush() {
       }
     }
   }
+  // What an exception has just left behind may come now, with the changes, or in the next Flush.
+  if (holds_ == 0 && !(waiting_.empty() && held_.empty())) client_.LeftOpen();
   RaiseChanged();  // M3
   TakeTurns();
   return taken;
