@@ -94,8 +94,9 @@ void Holds::DestroyInTurn(Entity entity) {
 
 Terms Holds::TermsNow(const Envelope& envelope, const Audience& audience, Pass pass, bool bubble) {
   ancestors_.clear();
-  if (bubble && envelope.type->traits.bubbles)
+  if (bubble && envelope.type->traits.bubbles) {
     router_.AppendAncestors(envelope, audience, ancestors_);
+  }
   return {.pass = pass, .sequence_limit = listeners_.next_sequence(), .ancestors = ancestors_};
 }
 

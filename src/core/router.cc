@@ -171,7 +171,7 @@ bool Router::ShowToHooks(const Envelope& envelope) const {
 
 void Router::AppendAncestors(const Envelope& envelope, const Audience& audience,
                              std::vector<Entity>& ancestors) const {
-  if (!envelope.type->traits.bubbles || !dispatcher_.IsAlive(envelope.target)) return;
+  if (!dispatcher_.IsAlive(envelope.target)) return;
   if (std::ranges::none_of(audience,
                            [](const Hearing& h) { return h.channel->has_entity_lists(); })) {
     return;

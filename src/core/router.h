@@ -79,7 +79,7 @@ class Router {
   // Shows a watched event to the hooks, and returns whether it is to be heard here.
   bool ShowToHooks(const Envelope& envelope) const;
 
-  // Appends those ancestors of the target that the event would be heard on.
+  // Appends those ancestors of the target that the event, which bubbles, would be heard on.
   void AppendAncestors(const Envelope& envelope, const Audience& audience,
                        std::vector<Entity>& ancestors) const;
 
